@@ -1,0 +1,10 @@
+//! `life-ls play`.
+
+use std::process::ExitCode;
+
+#[derive(clap::Args)]
+pub(super) struct Args {}
+
+pub(super) fn run(_: Args) -> anyhow::Result<ExitCode> {
+    anyhow::bail!("play is not built yet")
+}

@@ -1,0 +1,10 @@
+//! `life-ls script`.
+
+use std::process::ExitCode;
+
+#[derive(clap::Args)]
+pub(super) struct Args {}
+
+pub(super) fn run(_: Args) -> anyhow::Result<ExitCode> {
+    anyhow::bail!("script is not built yet")
+}

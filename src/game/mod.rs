@@ -1,0 +1,1 @@
+//! A universe in play.

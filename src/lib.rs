@@ -1,0 +1,12 @@
+//! Conway's Life inside any editor.
+
+mod analysis;
+mod cli;
+mod engine;
+mod game;
+mod pattern;
+mod server;
+mod workbench;
+
+#[doc(hidden)]
+pub use cli::main;

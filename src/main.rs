@@ -1,0 +1,5 @@
+//! The `life-ls` command.
+
+fn main() -> std::process::ExitCode {
+    life_ls::main()
+}

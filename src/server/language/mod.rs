@@ -1,0 +1,1 @@
+//! Language features for patterns.
