@@ -1,0 +1,75 @@
+//! How a run is set up, watched and stopped.
+
+use std::num::NonZero;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, LazyLock};
+
+use super::Error;
+
+/// Which algorithm advances a universe. All give the same cells.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Algorithm {
+    /// Picks, and switches, by how the run is going.
+    #[default]
+    Auto,
+    Tiles,
+    HashLife,
+}
+
+/// What a universe may use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Settings {
+    pub(crate) engine: Algorithm,
+    pub(crate) threads: usize,
+    /// In bytes.
+    pub(crate) max_memory: usize,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        static CORES: LazyLock<usize> =
+            LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZero::get));
+        Self { engine: Algorithm::Auto, threads: *CORES, max_memory: 2 << 30 }
+    }
+}
+
+/// Lets another thread watch and stop a run. Clones share their state.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Control(Arc<Shared>);
+
+#[derive(Debug, Default)]
+struct Shared {
+    cancelled: AtomicBool,
+    generation: AtomicU64,
+}
+
+impl Control {
+    pub(crate) fn cancel(&self) {
+        self.0.cancelled.store(true, Ordering::Relaxed);
+    }
+
+    pub(crate) fn is_cancelled(&self) -> bool {
+        self.0.cancelled.load(Ordering::Relaxed)
+    }
+
+    /// The generation that the universe has reached so far.
+    pub(crate) fn generation(&self) -> u64 {
+        self.0.generation.load(Ordering::Relaxed)
+    }
+
+    pub(super) fn report(&self, generation: u64) {
+        self.0.generation.store(generation, Ordering::Relaxed);
+    }
+
+    /// `Err(Error::Cancelled)` once cancelled.
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        if self.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
+    }
+}
+
+/// What one generation changed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Changes {
+    pub(crate) births: u128,
+    pub(crate) deaths: u128,
+}
