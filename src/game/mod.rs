@@ -188,7 +188,7 @@ impl Game {
             let grid = universe.rule().grid().map(|grid| grid.bounds());
             cells
                 .into_iter()
-                .filter(|&(x, y, _)| grid.is_none_or(|grid| contains(grid, x, y)))
+                .filter(|&(x, y, _)| grid.is_none_or(|grid| grid.contains(x, y)))
                 .try_for_each(|(x, y, alive)| universe.set(x, y, alive))
         })
     }
@@ -246,13 +246,6 @@ pub(crate) fn middle(bounds: Bounds) -> (i64, i64) {
         bounds.x.saturating_add_unsigned(bounds.width / 2),
         bounds.y.saturating_add_unsigned(bounds.height / 2),
     )
-}
-
-fn contains(bounds: Bounds, x: i64, y: i64) -> bool {
-    x >= bounds.x
-        && y >= bounds.y
-        && x.abs_diff(bounds.x) < bounds.width
-        && y.abs_diff(bounds.y) < bounds.height
 }
 
 fn add_moved(to: &mut Universe, from: &Universe, by: (i64, i64)) -> Result<(), engine::Error> {

@@ -49,7 +49,11 @@ pub(crate) fn lines(text: &str) -> impl Iterator<Item = (&str, &str)> {
 }
 
 /// The graphemes of a line that starts at screen column `column`.
-pub(crate) fn glyphs(line: &str, mut column: usize, tab_width: usize) -> impl Iterator<Item = Glyph> {
+pub(crate) fn glyphs(
+    line: &str,
+    mut column: usize,
+    tab_width: usize,
+) -> impl Iterator<Item = Glyph> {
     let ascii = line.is_ascii();
     let mut graphemes = line.graphemes(true);
     let mut start = 0;
@@ -96,7 +100,11 @@ pub(crate) fn cells(text: &str, tab_width: usize) -> Result<Bitmap, TooLarge> {
     Ok(cells)
 }
 
-pub(crate) fn live_columns(line: &str, column: usize, tab_width: usize) -> impl Iterator<Item = usize> {
+pub(crate) fn live_columns(
+    line: &str,
+    column: usize,
+    tab_width: usize,
+) -> impl Iterator<Item = usize> {
     glyphs(line, column, tab_width).filter(|glyph| glyph.alive).flat_map(|glyph| glyph.columns)
 }
 

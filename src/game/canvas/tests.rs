@@ -21,7 +21,9 @@ fn every_pixel_shows_the_cell_that_a_click_on_it_sets() {
         view.pan([-3, 5]);
         let image = Image::paint(&game, &view);
         assert!(image.pixels.contains(&BORN));
-        for (index, &pixel) in image.pixels.iter().enumerate().filter(|&(_, &pixel)| pixel != colors::GRID) {
+        for (index, &pixel) in
+            image.pixels.iter().enumerate().filter(|&(_, &pixel)| pixel != colors::GRID)
+        {
             let (x, y) = view.cell_at([index as i32 % 101, index as i32 / 101]);
             let expected = match (game.universe().get(x, y), game.previous().unwrap().get(x, y)) {
                 (true, true) => LIVE,
@@ -40,7 +42,9 @@ fn fitting_shows_cells_at_any_distance() {
         game.paint([(-far, -far, true), (far, far, true)]).unwrap();
         let mut view = fit(&game, 40, 30);
         assert_eq!(game.status(view.bounds()).offscreen.0, 0);
-        let lit = |view: &View| Image::paint(&game, view).pixels.iter().filter(|&&pixel| pixel >= LIVE).count();
+        let lit = |view: &View| {
+            Image::paint(&game, view).pixels.iter().filter(|&&pixel| pixel >= LIVE).count()
+        };
         assert_eq!(lit(&view), 2, "{far}");
         view.zoom_to(i32::MIN, [0, 0]);
         view.pan([i32::MAX, i32::MIN]);

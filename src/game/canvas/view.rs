@@ -1,13 +1,13 @@
 //! Which part of the universe a picture shows.
 
-use crate::engine::Bounds;
+use crate::engine::{Bounds, LIMIT};
 
 /// At the closest, a cell is 2^4 pixels wide. Places are kept in such pixels at every zoom.
 const CLOSEST: i32 = 4;
 /// At the farthest, the whole universe is 8 pixels wide.
 const FARTHEST: i32 = -60;
 /// The edge of the universe, in cells.
-pub(super) const EDGE: i128 = 1 << 62;
+pub(super) const EDGE: i128 = LIMIT as i128;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct View {
@@ -27,11 +27,13 @@ impl View {
             // Zoomed out, the bounds may start in the middle of a pixel.
             let slack = usize::from(*zoom < 0) * 2;
             axes.iter().all(|&(_, cells, pixels)| {
-                i128::from(cells) << CLOSEST <= (pixels.saturating_sub(slack) as i128) << (CLOSEST - zoom)
+                i128::from(cells) << CLOSEST
+                    <= (pixels.saturating_sub(slack) as i128) << (CLOSEST - zoom)
             })
         };
         let zoom = (FARTHEST..=CLOSEST).rev().find(fits).unwrap_or(FARTHEST);
-        let centre = axes.map(|(start, cells, _)| (2 * i128::from(start) + i128::from(cells)) << (CLOSEST - 1));
+        let centre = axes
+            .map(|(start, cells, _)| (2 * i128::from(start) + i128::from(cells)) << (CLOSEST - 1));
         Self { width, height, zoom, centre }
     }
 
@@ -94,7 +96,8 @@ impl View {
         let (x, y) = self.cell_at([0, 0]);
         // Zoomed in, the pixel past the end may still be in the last cell.
         let beyond = (1 << self.zoom.max(0)) - 1;
-        let (right, bottom) = self.cell_at([self.width, self.height].map(|end| end as i32 + beyond));
+        let (right, bottom) =
+            self.cell_at([self.width, self.height].map(|end| end as i32 + beyond));
         Bounds { x, y, width: right.abs_diff(x), height: bottom.abs_diff(y) }
     }
 
@@ -103,12 +106,14 @@ impl View {
         // Walk in whole cells when zoomed in, so that a diagonal is one cell thick.
         let corner = self.corner();
         let shift = self.zoom.max(0);
-        let place = |pixel: [i32; 2]| [0, 1].map(|axis| (corner[axis] + i128::from(pixel[axis])) >> shift);
+        let place =
+            |pixel: [i32; 2]| [0, 1].map(|axis| (corner[axis] + i128::from(pixel[axis])) >> shift);
         let (from, to) = (place(from), place(to));
         let steps = (to[0] - from[0]).abs().max((to[1] - from[1]).abs());
         (0..=steps).map(move |step| {
             let along = |axis: usize| {
-                let travelled = (2 * (to[axis] - from[axis]) * step + steps).div_euclid(2 * steps.max(1));
+                let travelled =
+                    (2 * (to[axis] - from[axis]) * step + steps).div_euclid(2 * steps.max(1));
                 self.cell_of((from[axis] + travelled) << shift)
             };
             (along(0), along(1))
