@@ -1,0 +1,76 @@
+;;; life-ls-pattern-mode.el --- Major mode for Life pattern files  -*- lexical-binding: t; -*-
+
+;; SPDX-License-Identifier: MIT OR Apache-2.0
+
+;;; Commentary:
+
+;; Highlighting for RLE, Plaintext, Life 1.05 and 1.06, macrocell and
+;; Bell files.  With M-x eglot they also get hovers, diagnostics and
+;; code actions from life-ls.
+
+;;; Code:
+
+(require 'easymenu)
+(require 'life-ls-game)
+
+(autoload 'life-ls-open "life-ls" nil t)
+(autoload 'life-ls-canvas "life-ls-canvas" nil t)
+
+(defvar eglot-server-programs)
+
+(defconst life-ls--pattern-keywords
+  `((,(rx bol (or "#Life" "[M2]") (* nonl)) . font-lock-preprocessor-face)
+    (,(rx bol (group (or "#N" "#O" "!Name:" "!Author:")) (group (* nonl)))
+     (1 font-lock-keyword-face) (2 font-lock-string-face))
+    (,(rx bol (group "#" (any "PRrG")) (group (or eol (seq " " (* nonl)))))
+     (1 font-lock-keyword-face) (2 font-lock-constant-face))
+    (,(rx bol (any "#!") (* nonl)) . font-lock-comment-face)
+    (,(rx (group (or "x" "y")) (* " ") "=" (* " ") (group (* digit)))
+     (1 font-lock-keyword-face) (2 font-lock-constant-face))
+    (,(rx (group "rule") (* " ") "=" (group (* nonl)))
+     (1 font-lock-keyword-face) (2 font-lock-type-face))
+    (,(rx (* digit) (+ (any "oO*"))) . 'life-ls-cell)
+    (,(rx (* digit) (+ (any "b."))) . 'shadow)
+    (,(rx (* digit) (any "$!")) . font-lock-keyword-face))
+  "What to highlight in a pattern file.")
+
+(defvar life-ls-pattern-mode-map
+  (let ((map (make-sparse-keymap)))
+    (define-key map (kbd "C-c C-c") #'life-ls-open)
+    (define-key map (kbd "C-c C-v") #'life-ls-canvas)
+    (easy-menu-define nil map "The menu of a pattern file."
+      '("Pattern"
+        ["Play" life-ls-open]
+        ["Open on Canvas" life-ls-canvas]))
+    map)
+  "The keys for pattern files.")
+
+(defun life-ls--eglot-contact (&rest _)
+  "Return Eglot's command for a pattern file."
+  (list (life-ls--find-program) "serve"))
+
+;;;###autoload
+(define-derived-mode life-ls-pattern-mode prog-mode "Life Pattern"
+  "Major mode for Life pattern files.
+
+\\{life-ls-pattern-mode-map}"
+  (setq truncate-lines t
+        font-lock-defaults '(life-ls--pattern-keywords t))
+  (setq-local comment-start (save-excursion
+                              (goto-char (point-min))
+                              (if (looking-at-p "[!.O]") "! " "#C "))
+              comment-start-skip "^\\(?:#[CcD]?\\|!\\) *"
+              comment-use-syntax nil
+              indent-line-function #'ignore)
+  (when (require 'eglot nil t)
+    (add-to-list 'eglot-server-programs '(life-ls-pattern-mode . life-ls--eglot-contact) t)))
+
+;;;###autoload
+(add-to-list 'auto-mode-alist '("\\.\\(?:rle\\|cells\\|life?\\)\\'" . life-ls-pattern-mode))
+
+;; Other languages have the extensions .mc and .l, so those go by content.
+;;;###autoload
+(add-to-list 'magic-mode-alist '("\\[M2\\]\\|! \".*\" (cells [0-9]" . life-ls-pattern-mode))
+
+(provide 'life-ls-pattern-mode)
+;;; life-ls-pattern-mode.el ends here

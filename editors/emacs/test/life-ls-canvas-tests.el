@@ -1,0 +1,103 @@
+;;; life-ls-canvas-tests.el --- The canvas, with real clicks  -*- lexical-binding: t; -*-
+
+;; SPDX-License-Identifier: MIT OR Apache-2.0
+
+;;; Commentary:
+
+;; The graphical test moves a real pointer on a virtual X display.
+
+;;; Code:
+
+(require 'life-ls-testing)
+
+(life-ls-deftest life-ls-canvas-stamps-steps-zooms-and-saves
+  (life-ls-canvas)
+  (life-ls-testing-type "p")
+  (life-ls-eventually (> (life-ls--status :generation) 2))
+  (life-ls-testing-type "p s glider RET 4 y f")
+  (should (= (life-ls--status :population) 5))
+  (should (string-match-p "[⠁-⣿]" (buffer-string)))
+  (dolist (size '(1 2 4 8 16))
+    (life-ls-canvas-cell-size size)
+    (should (= (plist-get life-ls--view :cellSize) size)))
+  (life-ls-testing-type "1 0 o")
+  (should (equal (plist-get life-ls--view :scale) "1 px = 64 cells"))
+  (life-ls-testing-type "1 0 i 9 l")
+  (should-not (string-match-p "[⠁-⣿]" (buffer-string)))
+  (life-ls-testing-type "S out.cells RET e")
+  (should (= (life-ls--status :population) 0))
+  (life-ls-testing-type "q")
+  (should-not life-ls--games)
+  (life-ls-canvas "~/out.cells")
+  (should (= (life-ls--status :population) 5)))
+
+(life-ls-deftest life-ls-canvas-shares-a-universe-with-the-text
+  (let ((text (life-ls-testing-visit "a.txt" "\n abc\n\n")))
+    (life-ls-testing-start)
+    (life-ls-testing-type "c y")
+    (let ((canvas (current-buffer)))
+      (pop-to-buffer text)
+      (should (equal (buffer-string) "  *\n  *\n  *\n"))
+      (life-ls-testing-type "n M-< *")
+      (life-ls-eventually (with-current-buffer canvas
+                            (= (plist-get (plist-get life-ls--view :status) :population) 4)))
+      (life-ls-restore)
+      (should (equal (buffer-string) "\n abc\n\n"))
+      (should-not (buffer-local-value 'life-ls--game canvas)))))
+
+(ert-deftest life-ls-canvas-plots-the-population ()
+  (should (equal (life-ls--plot [99 10 17 13 "10"] 4) "▁█▄▁"))
+  (should (equal (life-ls--plot [5 5] 4) "▁▁")))
+
+(defun life-ls-canvas-tests--move (x y)
+  "Move the pointer to pixel X, Y of the other Emacs's selected window."
+  (pcase-let ((`(,left ,top . ,_)
+               (life-ls-testing-ask '(progn (redisplay t) (window-absolute-body-pixel-edges)))))
+    (life-ls-testing-xdotool "mousemove" (+ left x) (+ top y))))
+
+(defun life-ls-canvas-tests--see (form value)
+  "Wait until FORM has VALUE in the other Emacs."
+  (life-ls-eventually (equal (life-ls-testing-ask `(ignore-errors ,form)) value)
+                      (list form (life-ls-testing-ask form))))
+
+(life-ls-deftest life-ls-canvas-takes-real-clicks
+  (life-ls-testing-graphical (life-ls-testing-arguments '(life-ls-canvas)))
+  (life-ls-testing-ask '(life-ls-canvas-cell-size 16))
+  (should (life-ls-testing-ask '(equal (image-size life-ls--image t)
+                                       (cons (window-body-width nil t) (window-body-height nil t)))))
+  (life-ls-canvas-tests--move 100 100)
+  (life-ls-testing-xdotool "mousedown" 1)
+  (life-ls-canvas-tests--see '(life-ls--status :population) 1)
+  (life-ls-canvas-tests--move 164 100)
+  (life-ls-canvas-tests--see '(life-ls--status :population) 5)
+  (life-ls-testing-xdotool "mouseup" 1)
+  (life-ls-canvas-tests--move 132 100)
+  (life-ls-testing-xdotool "keydown" "ctrl" "click" 1 "keyup" "ctrl")
+  (life-ls-canvas-tests--see '(life-ls--export "text") "** **\n")
+  ;; A drag with the third button pans, so the gap is now 3 cells lower.
+  (life-ls-testing-xdotool "mousedown" 3 "mousemove_relative" 0 48 "mouseup" 3 "click" 1)
+  (life-ls-canvas-tests--see '(life-ls--export "text") "*****\n")
+  (life-ls-testing-xdotool "click" 5)
+  (life-ls-canvas-tests--see '(plist-get life-ls--view :cellSize) 8)
+  (life-ls-canvas-tests--move (life-ls-testing-ask '(* 8 (frame-char-width))) -6)
+  (life-ls-testing-xdotool "click" 1)
+  (life-ls-canvas-tests--see '(life-ls--status :generation) 1))
+
+(life-ls-deftest life-ls-text-takes-real-clicks
+  (life-ls-testing-write "a.txt" "x\n")
+  (life-ls-testing-graphical
+   (life-ls-testing-arguments '(find-file "a.txt") '(display-line-numbers-mode) '(life-ls)))
+  (pcase-let ((`(,margin ,width ,height)
+               (life-ls-testing-ask '(list (line-number-display-width t)
+                                           (frame-char-width) (frame-char-height)))))
+    (life-ls-canvas-tests--move (+ margin (* 5 width) 2) (+ (* 2 height) 2))
+    (life-ls-testing-xdotool "click" 1)
+    (life-ls-canvas-tests--see '(string-trim-right (substring-no-properties (buffer-string)))
+                               "*\n\n     *")
+    (life-ls-canvas-tests--move (+ margin 2) 2)
+    (life-ls-testing-xdotool "keydown" "shift" "click" 1 "keyup" "shift")
+    (life-ls-canvas-tests--see '(string-trim-right (substring-no-properties (buffer-string)))
+                               "\n\n     *")))
+
+(provide 'life-ls-canvas-tests)
+;;; life-ls-canvas-tests.el ends here

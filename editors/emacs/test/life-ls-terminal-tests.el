@@ -1,0 +1,91 @@
+;;; life-ls-terminal-tests.el --- Type keys at an Emacs in tmux  -*- lexical-binding: t; -*-
+
+;; SPDX-License-Identifier: MIT OR Apache-2.0
+
+;;; Commentary:
+
+;; These see what a user sees: the screen of a real terminal.
+
+;;; Code:
+
+(require 'life-ls-testing)
+
+(defun life-ls-terminal-tests--open (text &rest forms)
+  "Open a C file with TEXT in a terminal Emacs, and evaluate FORMS there."
+  (life-ls-testing-write "a.c" text)
+  (life-ls-testing-terminal 100 30 (apply #'life-ls-testing-arguments '(find-file "a.c") forms)))
+
+(defun life-ls-terminal-tests--click (button column row)
+  "Click BUTTON, as xterm numbers them, at COLUMN and ROW, counted from 1."
+  (life-ls-testing-keys (format "\e[<%d;%d;%dM\e[<%d;%d;%dm" button column row button column row)))
+
+(life-ls-deftest life-ls-terminal-plays-the-game
+  (life-ls-terminal-tests--open "int a;\n\n foo\n\nint b;\n" '(require 'life))
+  (life-ls-testing-keys "C-n" "C-Space" "C-n" "C-n" "C-n" "M-x" "life" "Enter")
+  (life-ls-testing-see "Generation 0: population 3")
+  (life-ls-testing-keys "y")
+  (life-ls-testing-see "int a;\n.*  \\*\n *\\*\n *\\*\n *int b;")
+  (life-ls-testing-see "Generation 1: population 3, births 2, deaths 2.  Go on")
+  (life-ls-testing-keys "?")
+  (life-ls-testing-see "y +next generation")
+  (life-ls-testing-keys "C-x" "1" "n")
+  (life-ls-testing-see "Ovwrt")
+  (life-ls-testing-keys "M-x" "life" "Enter" "p")
+  (life-ls-testing-see "Generation [0-9]*[5-9]:.*p halts")
+  (life-ls-testing-keys "C-g")
+  (life-ls-testing-see "int a;\n\n foo\n\nint b;")
+  (should (equal (life-ls-testing-ask '(list (line-number-at-pos) (buffer-modified-p))) '(5 nil))))
+
+(life-ls-deftest life-ls-terminal-stops-when-the-key-is-let-go
+  (life-ls-terminal-tests--open
+   "\n foo\n\n" '(advice-add 'life-ls--frame :after (lambda (_) (sleep-for 0.05))))
+  (life-ls-testing-keys "M-x" "life" "Enter")
+  (life-ls-testing-see "Generation 0:")
+  (life-ls-testing-keys (make-string 400 ?y) "n")
+  (life-ls-testing-see "Paused")
+  (should (< 0 (life-ls-testing-ask '(life-ls--status :generation)) 50)))
+
+(life-ls-deftest life-ls-terminal-takes-clicks
+  (life-ls-terminal-tests--open "x\n" '(progn (menu-bar-mode -1) (xterm-mouse-mode)))
+  (life-ls-testing-keys "M-x" "life" "Enter")
+  (life-ls-testing-see "Generation 0: population 1")
+  (life-ls-terminal-tests--click 0 11 3)
+  (life-ls-testing-see "\n\n \\{10\\}\\*\n")
+  (life-ls-terminal-tests--click 16 11 3)
+  (life-ls-testing-see "population 1"))
+
+(life-ls-deftest life-ls-terminal-has-a-canvas-and-a-workbench
+  (life-ls-terminal-tests--open "\n foo\n\n")
+  (life-ls-testing-keys "M-x" "life" "Enter" "c")
+  (life-ls-testing-see "⣿")
+  (life-ls-testing-keys "y")
+  (life-ls-testing-see "  \\*.*\n.*  \\*.*\n.*  \\*")
+  (life-ls-testing-keys "q" "w")
+  (life-ls-testing-see "  O\n  O\n  O")
+  (life-ls-testing-keys "5j" "<a2o>" "Escape" "a" ";type cells" "Enter")
+  (life-ls-testing-see "^OOOO\n\\(.*\n\\)*7\n"))
+
+(life-ls-deftest life-ls-terminal-offers-the-text-after-a-crash
+  (life-ls-terminal-tests--open "int a;\n" '(setq create-lockfiles nil))
+  (life-ls-testing-keys "unsaved " "M-x" "life" "Enter" "y")
+  (life-ls-testing-see "Generation 1:")
+  (let ((daemon (life-ls-testing-ask '(process-id (get-process "life-ls")))))
+    (funcall (pop life-ls-testing--cleanups))
+    (life-ls-eventually (member (alist-get 'state (process-attributes daemon)) '(nil "Z"))))
+  (delete-directory "server" t)
+  (life-ls-testing-terminal 140 30 `(,@(life-ls-testing-arguments) "a.c"))
+  (life-ls-testing-see "Recover the text\\?")
+  (life-ls-testing-keys "y")
+  (life-ls-testing-see "unsaved int a;"))
+
+(life-ls-deftest life-ls-terminal-runs-the-demo
+  (life-ls-testing-terminal 100 30 `(,@(life-ls-testing-arguments)
+                                     "-L" ,life-ls-testing-sources
+                                     "-l" ,(expand-file-name "dev/life-ls-demo.el"
+                                                             life-ls-testing-sources)))
+  (life-ls-testing-see "Generation [1-9].*p halts")
+  (life-ls-testing-keys "q")
+  (life-ls-testing-see ";;; Commentary:"))
+
+(provide 'life-ls-terminal-tests)
+;;; life-ls-terminal-tests.el ends here

@@ -1,0 +1,365 @@
+;;; life-ls-text-tests.el --- The y/n game, and the text that it gives back  -*- lexical-binding: t; -*-
+
+;; SPDX-License-Identifier: MIT OR Apache-2.0
+
+;;; Commentary:
+
+;; These type keys at a buffer, with the real daemon behind it.
+
+;;; Code:
+
+(require 'life-ls-testing)
+
+(defconst life-ls-text-tests--text "above\n\n abc\n\nbelow\n"
+  "A text whose lines 2 to 4 are a blinker.")
+
+(defconst life-ls-text-tests--across "above\n\n ***\n\nbelow\n"
+  "The picture of `life-ls-text-tests--text' at even generations.")
+
+(defconst life-ls-text-tests--upright "above\n  *\n  *\n  *\nbelow\n"
+  "The picture of `life-ls-text-tests--text' at odd generations.")
+
+(defun life-ls-text-tests--blinker (&optional file)
+  "Visit FILE with `life-ls-text-tests--text', and start on its blinker."
+  (life-ls-testing-visit (or file "a.txt") life-ls-text-tests--text)
+  (life-ls-testing-start 2 4))
+
+;;;; Playing
+
+(life-ls-deftest life-ls-steps-forward-and-back
+  (life-ls-text-tests--blinker)
+  (should (equal (buffer-string) life-ls-text-tests--across))
+  (life-ls-testing-type "y")
+  (should (equal (buffer-string) life-ls-text-tests--upright))
+  (should (string-prefix-p "Generation 1: population 3, births 2, deaths 2" (life-ls--prompt)))
+  (life-ls-testing-type "SPC 1 0 y b DEL C-u y")
+  (should (= (life-ls--status :generation) 14))
+  (should (equal (buffer-string) life-ls-text-tests--across))
+  (life-ls-testing-type "q")
+  (should (equal (buffer-string) life-ls-text-tests--text))
+  (should-not (life-ls-testing-journal)))
+
+(life-ls-deftest life-ls-knows-the-r-pentomino
+  (life-ls-testing-visit "a.txt" " ab\ncd\n e\n")
+  (life-ls-testing-start)
+  (life-ls-testing-type "1 1 0 3 y")
+  (should (= (life-ls--status :population) 116)))
+
+(life-ls-deftest life-ls-plays-and-halts
+  (life-ls-text-tests--blinker)
+  (life-ls-testing-type "+ + + - p")
+  (should (equal (life-ls--speed-label) "40/s"))
+  (life-ls-eventually (> (life-ls--status :generation) 5))
+  (life-ls-testing-type "p")
+  (let ((generation (life-ls--status :generation)))
+    (accept-process-output nil 0.1)
+    (life-ls--run life-ls--game "life.status")
+    (should (= (life-ls--status :generation) generation))))
+
+(life-ls-deftest life-ls-halts-a-long-step
+  (life-ls-testing-visit "a.txt" "ab\ncde\n f\n")
+  (let ((life-ls-rule "B2/S")) (life-ls-testing-start))
+  (let ((noninteractive nil)) (life-ls-step 1000000000))
+  (should (life-ls--game-pending life-ls--game))
+  (life-ls-testing-type "p y")
+  (should (= (life-ls--status :generation) 1)))
+
+(life-ls-deftest life-ls-sets-the-rule-and-erases
+  (life-ls-text-tests--blinker)
+  (should-error (life-ls-set-rule "B9/S") :type 'user-error)
+  (life-ls-testing-type "r B2/S RET y")
+  (should (equal (buffer-string) "above\n * *\n\n * *\nbelow\n"))
+  (life-ls-testing-type "e")
+  (should (equal (buffer-string) "above\n\n\n\nbelow\n")))
+
+(life-ls-deftest life-ls-has-dead-edges-on-request
+  (life-ls-testing-visit "a.txt" "abc\n")
+  (let ((life-ls-edges 'dead)) (life-ls-testing-start))
+  (life-ls-testing-type "y")
+  (should (= (life-ls--status :population) 1)))
+
+(life-ls-deftest life-ls-plays-on-the-window-with-no-mark
+  (life-ls-testing-visit "a.txt" (apply #'concat (make-list 100 "ab\n")))
+  (life-ls)
+  (should (= (count-matches "^\\*\\*$" 1 (point-max)) (window-body-height))))
+
+(life-ls-deftest life-ls-gives-a-short-buffer-room
+  (life-ls-testing-visit "a.txt" "abc")
+  (life-ls)
+  (life-ls-testing-type "y")
+  (should (string-prefix-p " *\n *\n\n" (buffer-string)))
+  (life-ls-testing-type "q")
+  (should (equal (buffer-string) "abc")))
+
+(life-ls-deftest life-ls-keeps-edits-beside-a-rectangle
+  (life-ls-testing-visit "a.txt" "1|   |x\n2|abc|y\n3|   |z\n")
+  (life-ls-testing-type "C-f C-f C-x SPC C-n C-n C-f C-f C-f M-x life-ls RET y")
+  (should (equal (buffer-string) "1| * |x\n2| * |y\n3| * |z\n"))
+  (life-ls-testing-type "n M-< C-n C-e ! M-x life-ls RET y")
+  (should (equal (buffer-string) "1|   |x\n2|***|y!\n3|   |z\n"))
+  (kill-process (life-ls-testing-daemon))
+  (life-ls-eventually (not life-ls--on))
+  (should (equal (buffer-string) "1|   |x\n2|abc|y!\n3|   |z\n")))
+
+(life-ls-deftest life-ls-pauses-for-editing
+  (life-ls-text-tests--blinker "a.c")
+  (life-ls-testing-type "y n")
+  (should overwrite-mode)
+  (life-ls-testing-type "M-< C-n C-n SPC * * * M-x life-ls RET")
+  (should (equal (buffer-string) "above\n  *\n ***\n  *\nbelow\n"))
+  (life-ls-testing-type "y")
+  (should (equal (list (life-ls--status :generation) (life-ls--status :population)) '(2 8)))
+  (life-ls-testing-type "q")
+  (should (equal (buffer-string) life-ls-text-tests--text))
+  (should-not (buffer-modified-p)))
+
+(life-ls-deftest life-ls-marks-births
+  (life-ls-text-tests--blinker)
+  (cl-flet ((faces () (mapcar (lambda (point) (get-text-property point 'face)) '(9 13 17))))
+    (life-ls-testing-type "y")
+    (should (equal (faces) '(life-ls-born life-ls-cell life-ls-born)))
+    (let ((life-ls-highlight-births nil)) (life-ls-testing-type "y y"))
+    (should (equal (faces) '(life-ls-cell life-ls-cell life-ls-cell)))))
+
+(life-ls-deftest life-ls-refuses-a-blank-region
+  (life-ls-testing-visit "a.txt" "a\n  \n\nb\n")
+  (should-error (life-ls-testing-start 2 3) :type 'user-error)
+  (should-not (or life-ls--on buffer-read-only flymake-mode life-ls--open-uris))
+  (should (equal (buffer-string) "a\n  \n\nb\n")))
+
+(life-ls-deftest life-ls-says-how-to-install-the-program
+  (let ((life-ls-program "no-such-life-ls"))
+    (should (string-match-p "cargo install"
+                            (cadr (should-error (life-ls-text-tests--blinker)))))))
+
+(life-ls-deftest life-ls-plays-in-several-buffers
+  (life-ls-text-tests--blinker "a.txt")
+  (life-ls-text-tests--blinker "b.txt")
+  (life-ls-testing-type "y")
+  (should (equal (buffer-string) life-ls-text-tests--upright))
+  (with-current-buffer "a.txt" (should (equal (buffer-string) life-ls-text-tests--across))))
+
+(life-ls-deftest life-ls-plays-on-a-copy-of-a-read-only-buffer
+  (let ((buffer (life-ls-testing-visit "a.txt" life-ls-text-tests--text)))
+    (read-only-mode)
+    (life-ls-testing-start 2 4)
+    (life-ls-testing-type "y")
+    (should (equal (buffer-string) life-ls-text-tests--upright))
+    (with-current-buffer buffer (should (equal (buffer-string) life-ls-text-tests--text)))
+    (life-ls-testing-type "q")
+    (should (eq (current-buffer) buffer))
+    (should-not (get-buffer "*life: a.txt*"))))
+
+;;;; Giving back
+
+(life-ls-deftest life-ls-leaves-the-buffer-as-it-was
+  (life-ls-testing-visit "a.c" life-ls-text-tests--text)
+  (life-ls-testing-type "M-> x")
+  (put-text-property 9 11 'note "kept")
+  (narrow-to-region 8 13)
+  (let* ((marker (copy-marker 10))
+         (fold (make-overlay 9 11))
+         (state (lambda ()
+                  (list (life-ls--whole-text) (get-text-property 10 'note) (point) (mark)
+                        (point-min) (point-max) (marker-position marker)
+                        (overlay-start fold) (overlay-end fold) (length (overlays-in 1 30))
+                        (buffer-modified-p) overwrite-mode buffer-read-only truncate-lines
+                        flymake-mode flymake-diagnostic-functions before-change-functions
+                        after-change-functions before-save-hook kill-buffer-hook
+                        write-region-annotate-functions buffer-undo-list))))
+    (overlay-put fold 'invisible t)
+    (overlay-put fold 'evaporate t)
+    (push-mark 9 t t)
+    (goto-char 11)
+    (undo-boundary)
+    (let ((before (funcall state)))
+      (life-ls)
+      (life-ls-step 3)
+      (life-ls-pause)
+      (life-ls)
+      (life-ls-restore)
+      (should (equal (funcall state) before)))))
+
+(life-ls-deftest life-ls-keeps-edits-outside-the-window
+  (life-ls-text-tests--blinker)
+  (life-ls-testing-type "y n M-< C-e ! RET new M-> end M-x life-ls RET y q")
+  (should (equal (buffer-string) "above!\nnew\n\n abc\n\nbelow\nend"))
+  (should (buffer-modified-p))
+  (life-ls-testing-type "C-/")
+  (should (equal (buffer-string) life-ls-text-tests--text))
+  (should-not (buffer-modified-p)))
+
+(life-ls-deftest life-ls-keeps-edits-made-without-hooks
+  (life-ls-text-tests--blinker)
+  (with-silent-modifications (goto-char 1) (insert "new\n"))
+  (life-ls-testing-type "y")
+  (should (equal (buffer-string) (concat "new\n" life-ls-text-tests--upright)))
+  (life-ls-testing-type "q")
+  (should (equal (buffer-string) (concat "new\n" life-ls-text-tests--text))))
+
+(life-ls-deftest life-ls-undoes-a-kept-picture-after-5000-frames
+  (life-ls-text-tests--blinker)
+  (dotimes (_ 5001) (life-ls-step) (undo-boundary))
+  (life-ls-testing-type "K")
+  (should (equal (buffer-string) life-ls-text-tests--upright))
+  (should (buffer-modified-p))
+  (garbage-collect)
+  (life-ls-testing-type "C-/")
+  (should (equal (buffer-string) life-ls-text-tests--text))
+  (should-not (buffer-modified-p)))
+
+(life-ls-deftest life-ls-gives-back-the-same-bytes
+  (pcase-dolist (`(,name ,bytes ,picture)
+                 `(("tabs" "\ta\n" "        *\n")
+                   ("wide" "é 日本 😀 x\n" "* **** ** *\n")
+                   ("crlf" "ab\r\nc\r\n" "**\n*\n")
+                   ("mixed" "ab\r\nc\nd\r\n" "**\r\n*\n*\r\n")
+                   ("return" "a\rb\nc\n" "***\n*\n")
+                   ("binary" "a\0\377\n" "***\n")
+                   ("latin" "caf\351\n" "****\n")
+                   ("unended" "ab\nc" "**\n*")))
+    (ert-info (name)
+      (life-ls-testing-visit name bytes)
+      (let ((before (life-ls-testing-bytes name)))
+        (life-ls-testing-start)
+        (should (equal (buffer-string) picture))
+        (life-ls-testing-type "y n M-< * M-x life-ls RET y")
+        (save-buffer)
+        (should (equal (life-ls-testing-bytes name) before))
+        (life-ls-testing-type "q")
+        (write-region nil nil "after")
+        (should (equal (life-ls-testing-bytes "after") before))))))
+
+(life-ls-deftest life-ls-undoes-other-text-to-the-original
+  (life-ls-text-tests--blinker)
+  (life-ls-testing-type "y n")
+  (erase-buffer)
+  (insert "quite\nanother\ntext\nin\nits\nplace\n")
+  (life-ls-eventually (not life-ls--on))
+  (should (equal (buffer-string) "quite\nanother\ntext\nin\nits\nplace\n"))
+  (life-ls-testing-type "C-/")
+  (should (equal (buffer-string) life-ls-text-tests--text)))
+
+;;;; Saving, reverting and killing
+
+(defun life-ls-text-tests--unsaved (&optional file)
+  "Start on a blinker in FILE, with an unsaved edit, and return the text."
+  (life-ls-testing-visit (or file "a.txt") life-ls-text-tests--text)
+  (life-ls-testing-type "M-> more RET")
+  (prog1 (buffer-string)
+    (life-ls-testing-start 2 4)
+    (life-ls-testing-type "y")))
+
+(life-ls-deftest life-ls-saves-the-text-and-not-the-picture
+  (let ((text (life-ls-text-tests--unsaved))
+        (picture (buffer-string)))
+    (life-ls-testing-type "C-x C-s")
+    (should (equal (life-ls-testing-bytes "a.txt") text))
+    (should (equal (buffer-string) picture))
+    (life-ls-testing-type "y q")
+    (should (equal (buffer-string) text))
+    (should-not (buffer-modified-p))))
+
+(life-ls-deftest life-ls-auto-saves-and-writes-the-text
+  (let ((text (life-ls-text-tests--unsaved)))
+    (auto-save-mode 1)
+    (life-ls-step)
+    (do-auto-save t t)
+    (should (equal (life-ls-testing-bytes buffer-auto-save-file-name) text))
+    (write-region (point-min) (point-max) "copy")
+    (should (equal (life-ls-testing-bytes "copy") text))
+    (write-file "b.txt")
+    (should (equal (life-ls-testing-bytes "b.txt") text))))
+
+(life-ls-deftest life-ls-lets-a-formatter-see-the-text
+  (life-ls-text-tests--unsaved)
+  (add-hook 'before-save-hook (lambda () (upcase-region (point-min) (point-max))) nil t)
+  (save-buffer)
+  (should (equal (life-ls-testing-bytes "a.txt") "ABOVE\n\n ABC\n\nBELOW\nMORE\n"))
+  (should (equal (buffer-string) "ABOVE\n\n ABC\n\nBELOW\nMORE\n"))
+  (should-not (or life-ls--on buffer-read-only (buffer-modified-p))))
+
+(life-ls-deftest life-ls-goes-on-after-a-save-that-fails
+  (let ((text (life-ls-text-tests--unsaved)))
+    (add-hook 'write-contents-functions (lambda () (error "Disk full")) nil t)
+    (should-error (save-buffer))
+    (life-ls-testing-type "y")
+    (should (equal (buffer-string) (concat life-ls-text-tests--across "more\n")))
+    (life-ls-testing-type "q")
+    (should (equal (buffer-string) text))
+    (should (buffer-modified-p))))
+
+(life-ls-deftest life-ls-ends-on-a-revert
+  (life-ls-text-tests--blinker)
+  (life-ls-testing-write "a.txt" "checked out\n")
+  (revert-buffer t t t)
+  (should (equal (buffer-string) "checked out\n"))
+  (life-ls-eventually (not (or life-ls--on buffer-read-only))))
+
+(life-ls-deftest life-ls-ends-on-a-change-of-mode
+  (life-ls-text-tests--blinker)
+  (c-mode)
+  (should (equal (buffer-string) life-ls-text-tests--text))
+  (should-not (or life-ls--on buffer-read-only life-ls--games)))
+
+(life-ls-deftest life-ls-ends-when-the-buffer-is-killed
+  (life-ls-text-tests--blinker)
+  (life-ls-testing-type "p")
+  (kill-buffer)
+  (should (equal (life-ls-testing-bytes "a.txt") life-ls-text-tests--text))
+  (should-not (or life-ls--games life-ls--open-uris (life-ls-testing-journal))))
+
+(life-ls-deftest life-ls-is-not-ended-by-a-clone
+  (life-ls-text-tests--blinker)
+  (kill-buffer (clone-indirect-buffer nil nil))
+  (life-ls-testing-type "y")
+  (should (equal (buffer-string) life-ls-text-tests--upright)))
+
+(life-ls-deftest life-ls-keeps-secrets-out-of-the-journal
+  (life-ls-text-tests--blinker "secret.age")
+  (should-not (life-ls-testing-journal))
+  (life-ls-text-tests--blinker "plain.txt")
+  (should (length= (life-ls-testing-journal) 1)))
+
+;;;; Beside other packages
+
+(defun life-ls-text-tests--diagnostics ()
+  "Return the sorted texts of this buffer's diagnostics."
+  (sort (mapcar #'flymake-diagnostic-text (flymake-diagnostics)) #'string<))
+
+(life-ls-deftest life-ls-reports-through-flymake
+  (life-ls-testing-visit "a.txt" life-ls-text-tests--text)
+  (add-hook 'flymake-diagnostic-functions
+            (lambda (report &rest _)
+              (funcall report (list (flymake-make-diagnostic (current-buffer) 1 2 :error "mine"))))
+            nil t)
+  (life-ls-testing-start 2 4)
+  (life-ls-testing-type "y y")
+  (should (equal (life-ls-text-tests--diagnostics)
+                 '("Generation 2: population 3, births 2, deaths 2")))
+  (life-ls-testing-type "q")
+  (flymake-mode)
+  (life-ls-testing-start 2 4)
+  (should (length= (life-ls-text-tests--diagnostics) 2))
+  (life-ls-testing-type "q")
+  (should flymake-mode)
+  (should (equal (life-ls-text-tests--diagnostics) '("mine"))))
+
+(life-ls-deftest life-ls-keeps-change-hooks-in-step
+  (life-ls-testing-visit "a.txt" life-ls-text-tests--text)
+  (let ((mirror (buffer-string)) (agreed t))
+    (add-hook 'before-change-functions
+              (lambda (&rest _) (setq agreed (and agreed (equal mirror (buffer-string))))) nil t)
+    (add-hook 'after-change-functions
+              (lambda (beg end length)
+                (setq mirror (concat (substring mirror 0 (1- beg)) (buffer-substring beg end)
+                                     (substring mirror (+ beg length -1)))))
+              nil t)
+    (life-ls-testing-start 2 4)
+    (dolist (keys '("y n" "M-< C-n * M-> x" "M-x life-ls RET y C-x C-s n" "M-x life-ls RET y K"))
+      (life-ls-testing-type keys)
+      (should (equal mirror (buffer-string))))
+    (should agreed)))
+
+(provide 'life-ls-text-tests)
+;;; life-ls-text-tests.el ends here
