@@ -46,8 +46,7 @@ impl Bitmap {
     }
 
     /// ORs in the cells from `x` rightwards. All the live ones must lie in the picture.
-    pub(super) fn or_word(&mut self, x: i64, y: usize, bits: u64) {
-        let (x, bits) = if x < 0 { (0, bits >> -x) } else { (x as usize, bits) };
+    pub(super) fn or_word(&mut self, x: usize, y: usize, bits: u64) {
         let spread = u128::from(bits) << (x % 64);
         let row = self.row_mut(y);
         row[x / 64] |= spread as u64;

@@ -1,13 +1,29 @@
 //! Rules and universes. No I/O. x grows right and y down.
+//!
+//! A [`Universe`] keeps its cells as `tiles` or as a `tree`. Tiles run themselves, a tree runs by
+//! `hashlife`, and `pace` chooses between them. `bounded` adds the edges of a grid. All of them
+//! leave the rule itself to the vector `kernel`s.
 
 mod bitmap;
+mod bounded;
 mod bounds;
 mod control;
+mod course;
+mod density;
 mod error;
 mod grid;
+mod hashlife;
+mod kernel;
+mod pace;
 mod quadtree;
 mod rule;
+mod store;
+#[cfg(test)]
+mod tests;
+mod tiles;
+mod tree;
 mod universe;
+mod words;
 
 pub(crate) use bitmap::Bitmap;
 pub use bounds::Bounds;

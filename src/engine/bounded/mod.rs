@@ -1,0 +1,145 @@
+//! Running on a bounded grid.
+//!
+//! A grid that is small, or well filled, runs as one dense array. On any other the cells stay
+//! sparse. They run as on the infinite plane for as long as they cannot reach an edge, and otherwise
+//! one generation at a time, with a rim of copies from the joined edges around the grid.
+
+mod dense;
+
+use self::dense::Dense;
+use super::course::Course;
+use super::store::{Cells, Store};
+use super::tiles::Tiles;
+use super::words::runs_of;
+use super::{Bounds, Error, Grid};
+
+/// A grid of up to this many words is always dense, and so is one with this many for each tile.
+const SMALL_GRID: f64 = 8192.0;
+const WORDS_A_TILE: f64 = 512.0;
+
+pub(super) fn run(store: &mut Store, grid: Grid, course: &mut Course) -> Result<(), Error> {
+    let mut watch = Watch::default();
+    while course.remaining() > 0 {
+        let Some(bounds) = store.cells.bounds() else {
+            course.skip_periods(1);
+            break;
+        };
+        let words = Dense::words_for(grid, course)
+            .filter(|&words| words * 3 <= course.settings.max_memory / 8);
+        if words.is_some_and(|words| {
+            words as f64 <= SMALL_GRID + WORDS_A_TILE * store.cells.tiles_needed()
+        }) {
+            return Dense::run(&mut store.cells, grid, course);
+        }
+        watch.skip_repeats(
+            course,
+            || (bounds, store.cells.clone()),
+            |(then, cells): &(Bounds, Cells)| {
+                *then == bounds && cells.runs().eq(store.cells.runs())
+            },
+        );
+        match clearance(grid, bounds) {
+            _ if course.remaining() == 0 => {}
+            0 => {
+                let tiles = store.cells.tiles(course)?;
+                step_at_edge(tiles, grid, course)?;
+            }
+            generations => course.stretch(generations, |course| store.run(course))?,
+        }
+    }
+    Ok(())
+}
+
+/// The fewest empty lines between the cells and an edge.
+fn clearance(grid: Grid, cells: Bounds) -> u64 {
+    let (area, [width, height]) = (grid.bounds(), grid.size());
+    let across = width.map(|_| cells.x.abs_diff(area.x).min(cells.right().abs_diff(area.right())));
+    let down = height.map(|_| cells.y.abs_diff(area.y).min(cells.bottom().abs_diff(area.bottom())));
+    across.into_iter().chain(down).min().unwrap_or(u64::MAX)
+}
+
+/// The strips along the finite edges. Each is `depth` cells deep, and lies outside the grid unless
+/// `inset` moves it in. They overlap at the corners.
+fn strips(grid: Grid, depth: u64, inset: i64) -> impl Iterator<Item = Bounds> {
+    let (area, [width, height]) = (grid.bounds(), grid.size());
+    let reach = depth as i64 - inset;
+    let around = Bounds::spanning(
+        area.x - reach,
+        area.y - reach,
+        area.right() + reach,
+        area.bottom() + reach,
+    );
+    let columns = [around.x, area.right() + 1 - inset]
+        .map(|x| width.map(|_| Bounds { x, width: depth, ..around }));
+    let rows = [around.y, area.bottom() + 1 - inset]
+        .map(|y| height.map(|_| Bounds { y, height: depth, ..around }));
+    columns.into_iter().chain(rows).flatten()
+}
+
+fn step_at_edge(tiles: &mut Tiles, grid: Grid, course: &mut Course) -> Result<(), Error> {
+    let limit = course.settings.max_memory;
+    let filled =
+        rim(tiles, grid).into_iter().try_for_each(|(x, y)| tiles.or_words(x, y, &[1], limit));
+    let outcome = filled.and_then(|()| course.stretch(1, |course| tiles.run(course, u64::MAX)));
+    strips(grid, 2, 0).for_each(|strip| tiles.erase(strip));
+    outcome.map(drop)
+}
+
+/// The places just outside the grid at which a live cell is seen.
+fn rim(tiles: &Tiles, grid: Grid) -> Vec<(i64, i64)> {
+    let area = grid.bounds();
+    let beside = |(x, y): (i64, i64)| [(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)];
+    let (left, top, right, bottom) = (area.x - 1, area.y - 1, area.right() + 1, area.bottom() + 1);
+    let finite = grid.size().iter().all(Option::is_some);
+    let mut places = if finite {
+        vec![(left, top), (right, top), (left, bottom), (right, bottom)]
+    } else {
+        Vec::new()
+    };
+    for strip in strips(grid, 1, 1).filter(|_| !grid.is_plane()) {
+        tiles.words(strip, |x, y, bits| {
+            // A cell is seen from just beyond the cell that it sees across an edge.
+            let cells = runs_of(x, y, bits)
+                .flat_map(|(x, y, length)| (x..x + length as i64).map(move |x| (x, y)));
+            places.extend(
+                cells.flat_map(beside).filter_map(|(x, y)| grid.source(x, y)).flat_map(beside),
+            );
+        });
+    }
+    places.retain(|&(x, y)| grid.source(x, y).is_some_and(|(x, y)| tiles.get(x, y)));
+    places
+}
+
+/// Brent's way of finding a cycle: each state is compared with a saved one, and a new one is saved
+/// after twice as many looks each time.
+struct Watch<T> {
+    saved: Option<(u64, T)>,
+    looks: u64,
+}
+
+impl<T> Default for Watch<T> {
+    fn default() -> Self {
+        Self { saved: None, looks: 0 }
+    }
+}
+
+impl<T> Watch<T> {
+    /// Skips all the whole periods that are left, if the state is the saved one again.
+    fn skip_repeats(
+        &mut self,
+        course: &mut Course,
+        state: impl FnOnce() -> T,
+        is_again: impl FnOnce(&T) -> bool,
+    ) {
+        self.looks += 1;
+        if let Some((then, saved)) = &self.saved
+            && course.kernel.parity(*then) == course.parity()
+            && is_again(saved)
+        {
+            course.skip_periods(course.generation - then);
+        }
+        if self.looks > 2 && self.looks.is_power_of_two() {
+            self.saved = Some((course.generation, state()));
+        }
+    }
+}

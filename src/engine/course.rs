@@ -1,0 +1,62 @@
+//! One run of a universe, as each algorithm sees it.
+
+use super::kernel::Kernel;
+use super::{Control, Error, Settings};
+
+/// Where a run is, where it is going and what it may use.
+pub(super) struct Course<'a> {
+    /// The generation that the cells are at. An algorithm keeps this true, after an error too.
+    pub(super) generation: u64,
+    pub(super) target: u64,
+    pub(super) kernel: Kernel<'a>,
+    pub(super) settings: Settings,
+    pub(super) control: &'a Control,
+}
+
+impl Course<'_> {
+    pub(super) fn remaining(&self) -> u64 {
+        self.target - self.generation
+    }
+
+    pub(super) fn parity(&self) -> usize {
+        self.kernel.parity(self.generation)
+    }
+
+    /// Records that the cells have moved on.
+    pub(super) fn pass(&mut self, generations: u64) {
+        self.generation += generations;
+        self.control.report(self.generation);
+    }
+
+    /// Skips whole periods of a universe that is known to repeat.
+    pub(super) fn skip_periods(&mut self, period: u64) {
+        self.pass(self.remaining() / period * period);
+    }
+
+    /// Does `work` on a course that ends after at most `generations`.
+    pub(super) fn stretch<T>(&mut self, generations: u64, work: impl FnOnce(&mut Self) -> T) -> T {
+        let target = self.target;
+        self.target = self.generation + generations.min(self.remaining());
+        let outcome = work(self);
+        self.target = target;
+        outcome
+    }
+
+    pub(super) fn out_of_memory(&self) -> Error {
+        Error::Memory { limit: self.settings.max_memory }
+    }
+}
+
+/// Does `work` on each part, the first on this thread and the others on the shared pool.
+pub(super) fn in_parallel<P: Send>(mut parts: impl Iterator<Item = P>, work: impl Fn(P) + Sync) {
+    let Some(first) = parts.next() else { return };
+    let mut others = parts.peekable();
+    if others.peek().is_none() {
+        return work(first);
+    }
+    let work = &work;
+    rayon::in_place_scope(|scope| {
+        others.for_each(|part| scope.spawn(move |_| work(part)));
+        work(first);
+    });
+}

@@ -1,0 +1,296 @@
+//! Rules as Boolean circuits, which work on every bit of a vector at once.
+//!
+//! Each row is first added to itself shifted left and right. That sum serves the row above, the row
+//! itself and the row below, so it is made once. A few common rules then have a circuit of their
+//! own. Any other rule on neighbour counts is a polynomial in the bits of the count, and any rule at
+//! all is a decision diagram over the nine cells.
+
+use rustc_hash::FxHashMap;
+
+use super::lanes::Lanes;
+
+/// The next state for each neighbourhood. From the highest bit to the lowest, the index holds the
+/// nine cells in reading order.
+pub(in crate::engine) type Table = [bool; 512];
+
+/// The bit of a table's index that is the cell itself.
+pub(in crate::engine) const CENTRE: usize = 16;
+
+/// A rule made ready for the kernels.
+#[derive(Debug)]
+pub(in crate::engine) struct Logic {
+    pub(super) kind: Kind,
+    /// Whether odd generations follow another table than even ones.
+    pub(super) alternates: bool,
+    /// For even and odd generations. Term `i` is the product of the cell (1) and the count's bits
+    /// (2, 4, 8, 16) that `i` names, and its coefficient is all ones or zero.
+    terms: [[u64; 18]; 2],
+    /// For even and odd generations. The last choice gives the result.
+    choices: [Vec<Choice>; 2],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Life,
+    HighLife,
+    DayAndNight,
+    Life34,
+    Polynomial,
+    Diagram,
+}
+
+/// Picks one of two earlier values by a cell. Values 0 and 1 are the constants, and value `i + 2`
+/// is the outcome of choice `i`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct Choice {
+    cell: u8,
+    dead: u8,
+    alive: u8,
+}
+
+impl Logic {
+    /// Compiles the tables for even and odd generations. Both must leave empty space empty.
+    pub(in crate::engine) fn new(tables: &[Table; 2]) -> Self {
+        let alternates = tables[0] != tables[1];
+        let counts = tables.each_ref().map(by_count);
+        let kind = match counts {
+            [None, _] | [_, None] => Kind::Diagram,
+            _ if alternates => Kind::Polynomial,
+            [Some([0b1000, 0b1100]), _] => Kind::Life,
+            [Some([0b100_1000, 0b1100]), _] => Kind::HighLife,
+            [Some([0b1_1100_1000, 0b1_1101_1000]), _] => Kind::DayAndNight,
+            [Some([0b1_1000, 0b1_1000]), _] => Kind::Life34,
+            _ => Kind::Polynomial,
+        };
+        let terms = counts.map(|counts| polynomial(counts.unwrap_or_default()));
+        Self { kind, alternates, terms, choices: tables.each_ref().map(diagram) }
+    }
+}
+
+/// The sets of neighbour counts that give birth and survival, if nothing else matters.
+fn by_count(table: &Table) -> Option<[u16; 2]> {
+    let case = |index: usize| (usize::from(index & CENTRE != 0), (index & !CENTRE).count_ones());
+    let mut sets = [0; 2];
+    for (index, &lives) in table.iter().enumerate() {
+        sets[case(index).0] |= u16::from(lives) << case(index).1;
+    }
+    (0..512)
+        .all(|index| table[index] == (sets[case(index).0] >> case(index).1 & 1 == 1))
+        .then_some(sets)
+}
+
+/// A term's coefficient is the parity of the rule over all subsets of its factors.
+fn polynomial(sets: [u16; 2]) -> [u64; 18] {
+    std::array::from_fn(|term| {
+        let subsets = (0..18).filter(|case| case & !term == 0);
+        subsets
+            .fold(0, |sum, case| sum ^ u64::from(sets[case & 1] >> (case >> 1) & 1))
+            .wrapping_neg()
+    })
+}
+
+/// A reduced decision diagram. On nine cells it has at most 141 choices, so a byte can name one.
+fn diagram(table: &Table) -> Vec<Choice> {
+    let (mut choices, mut known) = (Vec::new(), FxHashMap::default());
+    let mut values: Vec<u8> = table.iter().map(|&lives| u8::from(lives)).collect();
+    for cell in (0..9).rev() {
+        let choose = |pair: &[u8]| {
+            let choice = Choice { cell, dead: pair[0], alive: pair[1] };
+            if pair[0] == pair[1] && cell > 0 {
+                return pair[0];
+            }
+            *known.entry(choice).or_insert_with(|| {
+                choices.push(choice);
+                choices.len() as u8 + 1
+            })
+        };
+        values = values.chunks(2).map(choose).collect();
+    }
+    choices
+}
+
+/// Some cells, their neighbours to either side, and the two bits of the sum of the three.
+#[derive(Clone, Copy)]
+pub(super) struct Row<V> {
+    pub(super) west: V,
+    pub(super) centre: V,
+    pub(super) east: V,
+    pub(super) low: V,
+    pub(super) high: V,
+}
+
+/// Applies a method to each vector of a row. The compiler drops those that the rule does not use.
+macro_rules! moved {
+    ($row:expr, $method:ident) => {{
+        let Row { west, centre, east, low, high } = $row;
+        let (west, centre, east) = (west.$method(), centre.$method(), east.$method());
+        Row { west, centre, east, low: low.$method(), high: high.$method() }
+    }};
+}
+pub(super) use moved;
+
+impl<V: Lanes> Row<V> {
+    #[inline(always)]
+    pub(super) fn new(west: V, centre: V, east: V) -> Self {
+        let (low, high) = V::add(west, east, centre);
+        Self { west, centre, east, low, high }
+    }
+
+    /// For cells that lie side by side in a lane. The cells beyond its ends count as dead.
+    #[inline(always)]
+    pub(super) fn packed(cells: V) -> Self {
+        Self::new(cells.shift_left(1), cells, cells.shift_right(1))
+    }
+}
+
+/// A count of eight neighbours, added up only as far as every rule needs: it is `ones` plus twice
+/// the sum of two pairs of bits.
+struct Count<V> {
+    ones: V,
+    /// For each pair, whether exactly one bit is set.
+    single: [V; 2],
+    /// For each pair, whether both are.
+    double: [V; 2],
+}
+
+impl<V: Lanes> Count<V> {
+    #[inline(always)]
+    fn new([above, row, below]: [Row<V>; 3]) -> Self {
+        let (ones, carry) = V::add(above.low, below.low, row.west ^ row.east);
+        let sides = row.west & row.east;
+        let single = [above.high ^ below.high, carry ^ sides];
+        Self { ones, single, double: [above.high & below.high, carry & sides] }
+    }
+
+    #[inline(always)]
+    fn twos(&self) -> V {
+        self.single[0] ^ self.single[1]
+    }
+
+    #[inline(always)]
+    fn fours(&self) -> V {
+        self.double[0] ^ self.double[1] | self.single[0] & self.single[1]
+    }
+
+    /// The same as `fours` wherever `twos` is set, and cheaper.
+    #[inline(always)]
+    fn fours_given_twos(&self) -> V {
+        self.double[0] | self.double[1]
+    }
+
+    #[inline(always)]
+    fn eights(&self) -> V {
+        self.double[0] & self.double[1]
+    }
+}
+
+/// A way to work out a rule.
+pub(super) trait Circuit {
+    /// Room for values in between, made once for a job.
+    type Scratch<V: Lanes>;
+
+    fn scratch<V: Lanes>() -> Self::Scratch<V>;
+
+    /// The next state of the middle row. `parity` is that of the present generation.
+    fn next<V: Lanes>(
+        logic: &Logic,
+        scratch: &mut Self::Scratch<V>,
+        parity: usize,
+        rows: [Row<V>; 3],
+    ) -> V;
+}
+
+/// Defines a circuit that needs no scratch room.
+macro_rules! circuit {
+    ($(#[$doc:meta])* $name:ident, |$logic:pat_param, $parity:pat_param, $rows:ident| $body:block) => {
+        $(#[$doc])*
+        pub(super) struct $name;
+
+        impl Circuit for $name {
+            type Scratch<V: Lanes> = ();
+
+            fn scratch<V: Lanes>() {}
+
+            #[inline(always)]
+            fn next<V: Lanes>($logic: &Logic, (): &mut (), $parity: usize, $rows: [Row<V>; 3]) -> V $body
+        }
+    };
+}
+
+circuit!(Life, |_, _, rows| {
+    let [above, row, below] = rows;
+    if V::TERNARY {
+        // The sum of all nine cells must be 3, or 4 around a live one. A search through all
+        // circuits of three gates gave these tables.
+        let (ones, carry) = V::add(above.low, row.low, below.low);
+        let (twos, fours) = V::add(above.high, row.high, below.high);
+        let three_or_four = V::ternary::<0xd6>(twos, fours, V::ternary::<0x16>(ones, carry, fours));
+        return V::ternary::<0x54>(ones, row.centre, three_or_four);
+    }
+    let count = Count::new(rows);
+    (count.twos() & (count.ones | row.centre)).and_not(count.fours_given_twos())
+});
+
+circuit!(HighLife, |_, _, rows| {
+    let count = Count::new(rows);
+    count.twos() & (count.fours_given_twos() ^ (count.ones | rows[1].centre))
+});
+
+circuit!(DayAndNight, |_, _, rows| {
+    let count = Count::new(rows);
+    let three_six_or_seven = count.twos() & (count.ones | count.fours_given_twos());
+    let four = (count.fours_given_twos() | count.single[0]).and_not(count.twos() | count.ones);
+    three_six_or_seven | four & rows[1].centre | count.eights()
+});
+
+circuit!(Life34, |_, _, rows| {
+    let count = Count::new(rows);
+    (count.ones ^ count.fours()).and_not(count.ones ^ count.twos())
+});
+
+circuit!(
+    /// Any rule on the count of eight neighbours, by Horner's scheme.
+    Polynomial,
+    |logic, parity, rows| {
+        let (count, terms) = (Count::new(rows), &logic.terms[parity & 1]);
+        macro_rules! by_cell {
+            ($term:expr) => { V::splat(terms[$term]) ^ V::splat(terms[$term + 1]) & rows[1].centre };
+        }
+        macro_rules! by_ones {
+            ($term:expr) => { by_cell!($term) ^ by_cell!($term + 2) & count.ones };
+        }
+        let below_four = by_ones!(0) ^ by_ones!(4) & count.twos();
+        let from_four = by_ones!(8) ^ by_ones!(12) & count.twos();
+        below_four ^ from_four & count.fours() ^ by_cell!(16) & count.eights()
+    }
+);
+
+/// Any rule on the nine cells.
+pub(super) struct Diagram;
+
+impl Circuit for Diagram {
+    type Scratch<V: Lanes> = [V; 256];
+
+    #[inline(always)]
+    fn scratch<V: Lanes>() -> [V; 256] {
+        let mut values = [V::splat(0); 256];
+        values[1] = V::splat(!0);
+        values
+    }
+
+    #[inline(always)]
+    fn next<V: Lanes>(logic: &Logic, values: &mut [V; 256], parity: usize, rows: [Row<V>; 3]) -> V {
+        let [a, b, c] = rows;
+        let cells = [a.west, a.centre, a.east, b.west, b.centre, b.east, c.west, c.centre, c.east];
+        let (mut result, mut slot) = (V::splat(0), 2u8);
+        for choice in &logic.choices[parity & 1] {
+            let cell = cells[usize::from(choice.cell)];
+            let (dead, alive) =
+                (values[usize::from(choice.dead)], values[usize::from(choice.alive)]);
+            result = dead.and_not(cell) | alive & cell;
+            values[usize::from(slot)] = result;
+            slot = slot.wrapping_add(1);
+        }
+        result
+    }
+}

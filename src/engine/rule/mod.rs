@@ -1,0 +1,207 @@
+//! Two-state rules on the nine cells around a cell.
+
+mod families;
+mod notation;
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::str::FromStr;
+use std::sync::{Arc, LazyLock};
+
+use super::Grid;
+use super::kernel::{Logic, Table};
+
+/// A two-state rule, with the grid that it runs on. The default is Life on the infinite plane.
+///
+/// It is read from any usual spelling and printed in the canonical one:
+///
+/// ```
+/// let rule: life_ls::Rule = "23/36:t200,60".parse()?;
+/// assert_eq!(rule.to_string(), "B36/S23:T200,60");
+/// # Ok::<(), life_ls::RuleError>(())
+/// ```
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Rule {
+    transitions: Arc<Transitions>,
+    grid: Option<Grid>,
+}
+
+struct Transitions {
+    /// Canonical, so it decides the rest.
+    spelling: String,
+    tables: [Table; 2],
+    logic: Logic,
+}
+
+/// Why some text is not a rule that can be run.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct RuleError(String);
+
+impl RuleError {
+    pub(super) fn new(message: impl Into<String>) -> Self {
+        Self(message.into())
+    }
+
+    /// The user's text for a message: in quotes, escaped, and cut short if it is long.
+    pub(super) fn quote(text: &str) -> String {
+        match text.char_indices().nth(40) {
+            Some((end, _)) => format!("{:?}", format!("{}...", &text[..end])),
+            None => format!("{text:?}"),
+        }
+    }
+}
+
+impl Rule {
+    /// Names and their rules. Case, spaces and punctuation do not matter in a name.
+    pub(crate) const NAMES: &[(&str, &str)] = &[
+        ("Life", "B3/S23"),
+        ("HighLife", "B36/S23"),
+        ("Day & Night", "B3678/S34678"),
+        ("Seeds", "B2/S"),
+        ("2x2", "B36/S125"),
+        ("34 Life", "B34/S34"),
+        ("Amoeba", "B357/S1358"),
+        ("Anneal", "B4678/S35678"),
+        ("AntiLife", "B0123478/S01234678"),
+        ("Assimilation", "B345/S4567"),
+        ("Coagulations", "B378/S235678"),
+        ("Coral", "B3/S45678"),
+        ("Diamoeba", "B35678/S5678"),
+        ("DotLife", "B3/S023"),
+        ("DryLife", "B37/S23"),
+        ("EightLife", "B3/S238"),
+        ("Flock", "B3/S12"),
+        ("Fredkin", "B1357/S02468"),
+        ("Gnarl", "B1/S1"),
+        ("HoneyLife", "B38/S238"),
+        ("Just Friends", "B2-a/S12"),
+        ("Life without Death", "B3/S012345678"),
+        ("Live Free or Die", "B2/S0"),
+        ("LongLife", "B345/S5"),
+        ("LowDeath", "B368/S238"),
+        ("Maze", "B3/S12345"),
+        ("Mazectric", "B3/S1234"),
+        ("Morley", "B368/S245"),
+        ("Move", "B368/S245"),
+        ("Pedestrian Life", "B38/S23"),
+        ("Persian Rug", "B234/S"),
+        ("Pseudo Life", "B357/S238"),
+        ("Replicator", "B1357/S1357"),
+        ("Serviettes", "B234/S"),
+        ("Stains", "B3678/S235678"),
+        ("tlife", "B3/S2-i34q"),
+        ("Vote", "B5678/S45678"),
+        ("Walled Cities", "B45678/S2345"),
+    ];
+
+    pub(crate) fn grid(&self) -> Option<Grid> {
+        self.grid
+    }
+
+    pub(crate) fn with_grid(&self, grid: Option<Grid>) -> Self {
+        Self { transitions: Arc::clone(&self.transitions), grid: grid.filter(Grid::has_edges) }
+    }
+
+    pub(super) fn logic(&self) -> &Logic {
+        &self.transitions.logic
+    }
+
+    /// Whether a cell is alive after `generation`, as a universe runs the rule. Bit `3 row + column`
+    /// of `neighbourhood` is that cell of the nine.
+    pub(crate) fn next(&self, neighbourhood: usize, generation: u64) -> bool {
+        let index = neighbourhood.reverse_bits() >> (usize::BITS - 9);
+        self.transitions.tables[(generation % 2) as usize][index]
+    }
+
+    fn new(spelling: String, table: &Table) -> Self {
+        let tables = without_background(table);
+        let logic = Logic::new(&tables);
+        Self { transitions: Arc::new(Transitions { spelling, tables, logic }), grid: None }
+    }
+}
+
+/// The tables for even and odd generations. A rule with B0 fills empty space, for good or at every
+/// other generation. As in Golly, the universe then holds the cells that differ from that background.
+fn without_background(table: &Table) -> [Table; 2] {
+    let seen = |full_before: bool, full_after: bool| {
+        std::array::from_fn(|index| {
+            table[if full_before { 511 - index } else { index }] != full_after
+        })
+    };
+    match (table[0], table[511]) {
+        (false, _) => [*table; 2],
+        (true, true) => [seen(true, true); 2],
+        (true, false) => [seen(false, true), seen(true, false)],
+    }
+}
+
+/// A name with nothing left that does not matter.
+fn plain(name: &str) -> String {
+    let name = name.to_lowercase().replace('&', "and");
+    name.chars().filter(|letter| letter.is_alphanumeric()).collect()
+}
+
+/// The rule that a name stands for.
+fn named(name: &str) -> Option<&'static str> {
+    let name = plain(name);
+    let name = match name.as_str() {
+        "conway" | "conwaylife" | "conwayslife" | "gameoflife" | "conwaysgameoflife" => "life",
+        "daynight" => "dayandnight",
+        name => name,
+    };
+    Rule::NAMES.iter().find(|(known, _)| plain(known) == name).map(|&(_, rule)| rule)
+}
+
+impl Default for Rule {
+    fn default() -> Self {
+        static LIFE: LazyLock<Rule> =
+            LazyLock::new(|| "B3/S23".parse().expect("this is how Life is spelled"));
+        LIFE.clone()
+    }
+}
+
+impl FromStr for Rule {
+    type Err = RuleError;
+
+    fn from_str(text: &str) -> Result<Self, RuleError> {
+        let compact: String = text.split_whitespace().collect();
+        let (body, suffix) = compact.split_once(':').unwrap_or((&compact, ""));
+        // A History rule only adds colours to the rule that it is named after.
+        let history = body.to_ascii_lowercase().ends_with("history") && !body.starts_with("MAP");
+        let body = if history { &body[..body.len() - "history".len()] } else { body };
+        let (spelling, table) = notation::parse(body)
+            .or_else(|fault| named(body).map_or(Err(fault), notation::parse))
+            .map_err(|fault| families::explain(text.trim(), body, fault))?;
+        Ok(Self::new(spelling, &table).with_grid(Grid::parse(suffix)?))
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.transitions.spelling)?;
+        self.grid.map_or(Ok(()), |grid| write!(f, ":{grid}"))
+    }
+}
+
+impl fmt::Debug for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Rule({self})")
+    }
+}
+
+impl PartialEq for Transitions {
+    fn eq(&self, other: &Self) -> bool {
+        self.spelling == other.spelling
+    }
+}
+
+impl Eq for Transitions {}
+
+impl Hash for Transitions {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.spelling.hash(state);
+    }
+}

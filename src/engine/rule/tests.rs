@@ -1,0 +1,73 @@
+use super::*;
+
+fn canonical(text: &str) -> String {
+    text.parse::<Rule>().map_or_else(|error| error.to_string(), |rule| rule.to_string())
+}
+
+#[test]
+fn spellings_have_one_canonical_form() {
+    let cases: &[(&str, &[&str])] = &[
+        (
+            "B3/S23",
+            &["b3s23", "S23/B3", "s32b3", "23/3", " B3 / S23 ", "B3_S23", "B33/S23", "B3/S23:T0,0"],
+        ),
+        ("B3/S23", &["Life", "Conway's Life", "LifeHistory", "B3/S23History", "B3aceijknqry/S23"]),
+        ("B2/S", &["B2", "/2", "seeds"]),
+        ("B/S23", &["S23", "23/"]),
+        ("B3678/S34678", &["Day & Night", "DayAndNight", "day_night"]),
+        ("B3/S2-i34q", &["tlife", "b3s2acekn34q"]),
+        ("B2/S34H", &["b2s34h", "34/2H"]),
+        ("B13/S012V", &["b31/s210v"]),
+        ("B3/S23:T200,60", &["life:t200,60"]),
+        ("B3/S23:P30,30", &["B3/S23:P30"]),
+        ("B3/S23:T30+5,20", &["B3/S23:T30+35,20"]),
+        ("B3/S23:K30,20*", &["B3/S23:K30,20"]),
+        ("B3/S23:K30*+1,20", &["B3/S23:K30*+3,20"]),
+        ("B3/S23:S30", &["B3/S23:s30,30"]),
+    ];
+    for &(expected, spellings) in cases {
+        for spelling in spellings.iter().chain([&expected]) {
+            assert_eq!(canonical(spelling), expected, "{spelling}");
+        }
+    }
+    Rule::NAMES.iter().for_each(|&(name, rule)| assert_eq!(canonical(name), rule));
+}
+
+#[test]
+fn a_map_can_spell_life() {
+    let map =
+        "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA";
+    assert_eq!(map.parse::<Rule>().unwrap().transitions.tables, Rule::default().transitions.tables);
+    assert_eq!(canonical(&format!("{map}==")), map);
+}
+
+#[test]
+fn errors_name_the_cause() {
+    for (text, cause) in [
+        ("", "write a rule like B3/S23"),
+        ("B9/S23", "8 neighbours here, never 9"),
+        ("B5/S2V", "4 neighbours here, never 5"),
+        ("B2z/S", "'z' cannot follow 2, whose letters are aceikn"),
+        ("B3é/S", "'é' cannot follow 3"),
+        ("MAPAAAA", "86 base64 digits"),
+        ("HihgLife", "did you mean HighLife?"),
+        ("345/2/4", "Generations"),
+        ("B2/S/C3", "Generations"),
+        ("g4b2s345", "Generations"),
+        ("Brian's Brain", "Generations"),
+        ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
+        ("W110", "one-dimensional"),
+        ("WireWorld", "rule table"),
+        ("Banks-I", "rule tables"),
+        ("JvN29", "von Neumann"),
+        ("B3/S23:X5", "not a bounded grid"),
+        ("B3/S23:K0,5", "infinite side"),
+        ("B3/S23:T5*,5", "only a Klein bottle has a twist"),
+        ("B3/S23:T5+1,5+1", "shift, on one side"),
+        ("B3/S23:S5,6", "one size"),
+        ("B3/S23:T99999999999999999999,5", "at most 2,000,000,000"),
+    ] {
+        let error = text.parse::<Rule>().unwrap_err().to_string();
+        assert!(error.contains(cause), "{text}: {error}");
+    }
+}

@@ -1,0 +1,226 @@
+//! A sparse universe of bit tiles.
+
+mod motion;
+mod query;
+
+use rustc_hash::FxHashMap;
+
+use self::motion::Motion;
+use super::kernel::{Extent, HALO, Leaf, Rows, SIDE, roomy};
+use super::words::{columns_of, ones, word_at};
+use super::{Bounds, Error};
+
+/// What a tile costs while it runs: two generations, its links and its entry in the index.
+pub(super) const TILE_BYTES: usize = 2 * (size_of::<Rows>() + size_of::<Extent>()) + 100;
+
+/// A tile's column and row. Its top left cell is `SIDE` times that.
+type Place = (i64, i64);
+
+/// The plane is cut into squares of 48 × 48 cells, and only those with something in them exist. So
+/// memory follows the live area and not the distances. A tile is known by its number, which indexes
+/// flat arrays. Tile 0 stands for all that do not exist, and is always empty.
+pub(super) struct Tiles {
+    index: FxHashMap<Place, u32>,
+    places: Vec<Place>,
+    now: Plane,
+    /// Numbers to use again. Their tiles are empty.
+    free: Vec<u32>,
+    /// What stepping knows. An edit drops it.
+    motion: Option<Box<Motion>>,
+}
+
+/// One generation of every tile. Each extent is exact.
+#[derive(Default)]
+struct Plane {
+    rows: Vec<Rows>,
+    extents: Vec<Extent>,
+}
+
+impl Plane {
+    /// Adds empty tiles until there are `count`.
+    fn extend_to(&mut self, count: usize, limit: usize) -> Result<(), Error> {
+        if count > self.rows.capacity() {
+            // Moving needs both copies at once, so the last move is made well below the limit.
+            let most = (limit / TILE_BYTES + 1).max(count);
+            let capacity = if count * 4 > most { most } else { count * 2 };
+            let mut rows = roomy(capacity).ok_or(Error::Memory { limit })?;
+            rows.extend_from_slice(&self.rows);
+            self.rows = rows;
+        }
+        self.rows.resize(count, Rows([0; SIDE]));
+        self.extents.resize(count, Extent::default());
+        Ok(())
+    }
+}
+
+/// The tile that holds a coordinate, and the offset into it.
+fn locate(coordinate: i64) -> (i64, usize) {
+    (coordinate.div_euclid(SIDE as i64), coordinate.rem_euclid(SIDE as i64) as usize)
+}
+
+fn square((column, row): Place) -> Bounds {
+    Bounds {
+        x: column * SIDE as i64,
+        y: row * SIDE as i64,
+        width: SIDE as u64,
+        height: SIDE as u64,
+    }
+}
+
+impl Default for Tiles {
+    fn default() -> Self {
+        let now = Plane { rows: vec![Rows([0; SIDE])], extents: vec![Extent::default()] };
+        Self {
+            index: FxHashMap::default(),
+            places: vec![(0, 0)],
+            now,
+            free: Vec::new(),
+            motion: None,
+        }
+    }
+}
+
+impl Clone for Tiles {
+    /// Copies only the tiles that hold a live cell.
+    fn clone(&self) -> Self {
+        let kept: Vec<usize> = std::iter::once(0).chain(self.live()).collect();
+        let places: Vec<Place> = kept.iter().map(|&tile| self.places[tile]).collect();
+        let now = Plane {
+            rows: kept.iter().map(|&tile| self.now.rows[tile]).collect(),
+            extents: kept.iter().map(|&tile| self.now.extents[tile]).collect(),
+        };
+        let index = places.iter().copied().zip(0..places.len() as u32).skip(1).collect();
+        Self { index, places, now, free: Vec::new(), motion: None }
+    }
+}
+
+impl Tiles {
+    /// The number of tiles in use.
+    pub(super) fn count(&self) -> usize {
+        self.index.len()
+    }
+
+    pub(super) fn memory(&self) -> usize {
+        self.places.len() * if self.motion.is_some() { TILE_BYTES } else { TILE_BYTES / 2 }
+    }
+
+    /// Drops what stepping has learned, because the rule or the generation's parity changed.
+    pub(super) fn forget(&mut self) {
+        self.motion = None;
+    }
+
+    /// The numbers of the tiles that hold a live cell.
+    fn live(&self) -> impl Iterator<Item = usize> {
+        (1..self.places.len()).filter(|&tile| self.now.extents[tile].rows != 0)
+    }
+
+    /// Makes an empty tile where there is none.
+    fn create(&mut self, place: Place, limit: usize) -> Result<u32, Error> {
+        if self.count() >= (limit / TILE_BYTES).min(u32::MAX as usize - 1) {
+            return Err(Error::Memory { limit });
+        }
+        let tile = match self.free.pop() {
+            Some(tile) => tile,
+            None => {
+                self.now.extend_to(self.places.len() + 1, limit)?;
+                self.places.push(place);
+                self.places.len() as u32 - 1
+            }
+        };
+        self.places[tile as usize] = place;
+        self.index.insert(place, tile);
+        Ok(tile)
+    }
+
+    /// Brings to life some cells of one tile, in consecutive rows from `line`. Some must be alive.
+    fn or_rows(
+        &mut self,
+        place: Place,
+        line: usize,
+        rows: &[u64],
+        limit: usize,
+    ) -> Result<(), Error> {
+        self.motion = None;
+        let known = self.index.get(&place).copied();
+        let tile = known.map_or_else(|| self.create(place, limit), Ok)? as usize;
+        let (cells, extent) = (&mut self.now.rows[tile].0, &mut self.now.extents[tile]);
+        for (line, &bits) in (line..).zip(rows) {
+            cells[line] |= bits << HALO;
+            extent.rows |= u64::from(bits != 0) << (HALO + line);
+            extent.columns |= bits << HALO;
+        }
+        Ok(())
+    }
+
+    /// Brings to life the cells of a leaf, whose corner is at multiples of 16.
+    pub(super) fn or_leaf(
+        &mut self,
+        x: i64,
+        y: i64,
+        leaf: &Leaf,
+        limit: usize,
+    ) -> Result<(), Error> {
+        let ((column, offset), (row, line)) = (locate(x), locate(y));
+        let rows: [u64; 16] = std::array::from_fn(|y| u64::from(leaf.row(y)) << offset);
+        self.or_rows((column, row), line, &rows, limit)
+    }
+
+    /// Brings to life the cells of `words`, which start at (x, y).
+    pub(super) fn or_words(
+        &mut self,
+        x: i64,
+        y: i64,
+        words: &[u64],
+        limit: usize,
+    ) -> Result<(), Error> {
+        let ((mut column, mut offset), (row, line)) = (locate(x), locate(y));
+        let mut start = 0;
+        while start < words.len() * 64 {
+            let bits = word_at(words, start) << offset & ones(SIDE as u64);
+            if bits != 0 {
+                self.or_rows((column, row), line, &[bits], limit)?;
+            }
+            (column, start, offset) = (column + 1, start + SIDE - offset, 0);
+        }
+        Ok(())
+    }
+
+    /// Brings to life a run of cells, or none of it.
+    pub(super) fn fill(&mut self, run: Bounds, limit: usize) -> Result<(), Error> {
+        let (columns, (row, line)) = (locate(run.x).0..=locate(run.right()).0, locate(run.y));
+        let (needed, most) =
+            (columns.end().abs_diff(*columns.start()) + 1, (limit / TILE_BYTES) as u64);
+        let missing =
+            || columns.clone().filter(|&column| !self.index.contains_key(&(column, row))).count();
+        if needed > most || needed > 1 && (self.count() + missing()) as u64 > most {
+            return Err(Error::Memory { limit });
+        }
+        for place in columns.map(|column| (column, row)) {
+            let bits =
+                run.intersection(square(place)).map_or(0, |part| columns_of(part, square(place).x));
+            self.or_rows(place, line, &[bits], limit)?;
+        }
+        Ok(())
+    }
+
+    /// Kills every cell in `area`.
+    pub(super) fn erase(&mut self, area: Bounds) {
+        let mut parts = Vec::new();
+        self.visit(area, |tile, part| parts.push((tile, part)));
+        for (tile, part) in parts {
+            self.motion = None;
+            let (Bounds { x, y, .. }, rows) =
+                (square(self.places[tile]), &mut self.now.rows[tile].0);
+            for row in &mut rows[(part.y - y) as usize..][..part.height as usize] {
+                *row &= !(columns_of(part, x) << HALO);
+            }
+            let occupied = rows.iter().rev().fold(0, |all, &row| all << 1 | u64::from(row != 0));
+            let columns = rows.iter().fold(0, |all, row| all | row);
+            self.now.extents[tile] = Extent { rows: occupied << HALO, columns };
+            if columns == 0 {
+                self.index.remove(&self.places[tile]);
+                self.free.push(tile as u32);
+            }
+        }
+    }
+}
