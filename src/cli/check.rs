@@ -1,10 +1,68 @@
 //! `life-ls check`.
 
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-#[derive(clap::Args)]
-pub(super) struct Args {}
+use super::input::{self, Kind};
+use super::printable;
+use crate::engine::Settings;
+use crate::pattern::{self, Format, Problem, Severity};
 
-pub(super) fn run(_: Args) -> anyhow::Result<ExitCode> {
-    anyhow::bail!("check is not built yet")
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// Pattern files, or - for standard input
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Read the files as this format, whatever they look like
+    #[arg(long, value_name = "FORMAT", value_parser = Kind::parser(), ignore_case = true)]
+    from: Option<Kind>,
+    /// Fail on warnings too
+    #[arg(long)]
+    strict: bool,
+}
+
+pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let mut status = ExitCode::SUCCESS;
+    for path in &args.files {
+        for (severity, line) in check(path, args.from) {
+            if severity == Severity::Error || args.strict && severity == Severity::Warning {
+                status = ExitCode::FAILURE;
+            }
+            match writeln!(io::stdout(), "{line}") {
+                // The status must not turn to success because nobody reads the list.
+                Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {}
+                written => written?,
+            }
+        }
+    }
+    Ok(status)
+}
+
+fn check(path: &Path, from: Option<Kind>) -> Vec<(Severity, String)> {
+    let report = |text: &str, problems: &[Problem]| {
+        problems.iter().map(|it| (it.severity, input::describe(path, text, it))).collect()
+    };
+    let bytes = match input::read(path) {
+        Ok(bytes) => bytes,
+        Err(error) => {
+            let line = format!("{}: error: {}", input::label(path), error.root_cause());
+            return vec![(Severity::Error, printable(&line))];
+        }
+    };
+    let text = match pattern::decode(&bytes) {
+        Ok(text) => text,
+        Err(error) => return report("", &[Problem::error(0..0, error)]),
+    };
+    let format = pattern::detect(&text).or(Format::from_path(path));
+    match from.or(format.map(Kind::Pattern)) {
+        Some(Kind::Pattern(format)) => {
+            report(&text, &input::parse(&text, format, Settings::default()).problems)
+        }
+        Some(Kind::Text) => Vec::new(),
+        None => {
+            let message = "this is in no pattern format, so its printing characters are the cells";
+            report(&text, &[Problem::warning(0..0, message)])
+        }
+    }
 }

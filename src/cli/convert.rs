@@ -1,10 +1,24 @@
 //! `life-ls convert`.
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-#[derive(clap::Args)]
-pub(super) struct Args {}
+use super::{input, output};
 
-pub(super) fn run(_: Args) -> anyhow::Result<ExitCode> {
-    anyhow::bail!("convert is not built yet")
+#[derive(clap::Args)]
+#[command(mut_arg("to", |to| to.required_unless_present("output")))]
+#[command(mut_arg("engine", |it| it.hide(true)), mut_arg("threads", |it| it.hide(true)))]
+pub(super) struct Args {
+    /// A file, - for standard input, or the name or apgcode of a pattern
+    input: PathBuf,
+    #[command(flatten)]
+    output: output::Options,
+    #[command(flatten)]
+    options: input::Options,
+}
+
+pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
+    args.output.check()?;
+    args.output.write(&args.options.load(&args.input)?)?;
+    Ok(ExitCode::SUCCESS)
 }

@@ -1,1 +1,107 @@
-//! Shared by the subcommands: output.
+//! Where a subcommand's pattern goes, and in which format.
+
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail};
+use serde::Serialize;
+
+use super::input::{Kind, Loaded};
+use crate::engine::{Bounds, Universe};
+use crate::game::text;
+use crate::pattern::{self, Format};
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub(super) struct Options {
+    /// Write this format [default: that of FILE's extension, or else the input's]
+    #[arg(long, value_name = "FORMAT", value_parser = Kind::parser(), ignore_case = true)]
+    pub to: Option<Kind>,
+    /// Write to this file, atomically, and through gzip if it ends in .gz
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+impl Options {
+    /// The file to write, unless it is standard output.
+    pub(super) fn file(&self) -> Option<&Path> {
+        self.output.as_deref().filter(|&path| path != Path::new("-"))
+    }
+
+    /// Fails if the file's folder is missing, so that no long run is spent first.
+    pub(super) fn check(&self) -> anyhow::Result<()> {
+        let Some(path) = self.file() else { return Ok(()) };
+        match path.parent().filter(|folder| !folder.as_os_str().is_empty()) {
+            Some(folder) if !folder.is_dir() => {
+                bail!("cannot write {}: there is no folder {}", path.display(), folder.display())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn write(&self, loaded: &Loaded) -> anyhow::Result<()> {
+        let by_extension = self.file().and_then(|path| match Format::from_path(path) {
+            // Both versions of the Life format go by one extension.
+            Some(Format::Life105) if loaded.kind == Kind::Pattern(Format::Life106) => None,
+            Some(format) => Some(Kind::Pattern(format)),
+            None => path.extension().is_some_and(|it| it == "txt").then_some(Kind::Text),
+        });
+        let fill = |out: &mut dyn Write| match self.to.or(by_extension).unwrap_or(loaded.kind) {
+            Kind::Pattern(format) => Ok(pattern::write(&loaded.pattern, format, out)?),
+            Kind::Text => write_text(&loaded.pattern.universe, loaded.kind == Kind::Text, out),
+        };
+        match self.file() {
+            Some(path) => pattern::write_file(path, fill)
+                .with_context(|| format!("cannot write {}", path.display())),
+            None => Ok(print(fill)?),
+        }
+    }
+}
+
+/// Writes to standard output through a buffer, and reports a failure to flush it.
+pub(super) fn print(fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    fill(&mut out)?;
+    out.flush()
+}
+
+/// Prints `value` as one line of JSON.
+pub(super) fn print_json(value: &impl Serialize) -> io::Result<()> {
+    print(|out| {
+        serde_json::to_writer(&mut *out, value)?;
+        writeln!(out)
+    })
+}
+
+/// [`Bounds`] as JSON has them.
+#[derive(Serialize)]
+#[serde(remote = "Bounds")]
+struct BoundsFields {
+    x: i64,
+    y: i64,
+    width: u64,
+    height: u64,
+}
+
+#[derive(Serialize)]
+pub(super) struct JsonBounds(#[serde(with = "BoundsFields")] pub Bounds);
+
+/// Writes a picture of asterisks. With `keep_margin`, cells stay where they were in their text.
+fn write_text(universe: &Universe, keep_margin: bool, out: &mut dyn Write) -> io::Result<()> {
+    let Some(mut view) = universe.bounds() else { return Ok(()) };
+    let fits = |view: Bounds| {
+        let side = |cells| usize::try_from(cells).unwrap_or(usize::MAX);
+        text::check_size(side(view.width), side(view.height))
+    };
+    let with_margin = Bounds::spanning(view.x.min(0), view.y.min(0), view.right(), view.bottom());
+    if keep_margin && fits(with_margin).is_ok() {
+        view = with_margin;
+    }
+    if fits(view).is_err() {
+        let (width, height) = (view.width, view.height);
+        return Err(io::Error::other(format!(
+            "{width} × {height} cells are too many for a text: use `--to rle` or `--to mc`"
+        )));
+    }
+    text::picture(&universe.bitmap(view)).iter().try_for_each(|row| writeln!(out, "{row}"))
+}

@@ -2,9 +2,65 @@
 
 use std::process::ExitCode;
 
-#[derive(clap::Args)]
-pub(super) struct Args {}
+use serde::Serialize;
 
-pub(super) fn run(_: Args) -> anyhow::Result<ExitCode> {
-    anyhow::bail!("patterns is not built yet")
+use super::{output, printable};
+use crate::pattern::{builtins, library_files};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// List only the patterns that mention this, such as gun or Conway
+    search: Option<String>,
+    /// Print the list as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Entry {
+    name: String,
+    kind: &'static str,
+    description: String,
+    discoverer: Option<&'static str>,
+    year: Option<u16>,
+    aliases: &'static [&'static str],
+}
+
+impl Entry {
+    fn line(&self) -> String {
+        let credit = self.discoverer.zip(self.year).map(|(who, year)| format!(" ({who}, {year})"));
+        let Entry { name, kind, description, .. } = self;
+        printable(&format!("{name:22}  {kind:10}  {description}{}", credit.unwrap_or_default()))
+    }
+}
+
+pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let built_in = builtins().iter().map(|builtin| Entry {
+        name: builtin.slug(),
+        kind: builtin.class.label(),
+        description: builtin.description.into(),
+        discoverer: builtin.discovery.map(|(who, _)| who),
+        year: builtin.discovery.map(|(_, year)| year),
+        aliases: builtin.aliases,
+    });
+    let own = library_files().into_iter().map(|(name, path)| Entry {
+        name,
+        kind: "library",
+        description: path.display().to_string(),
+        discoverer: None,
+        year: None,
+        aliases: &[],
+    });
+    let mut entries: Vec<_> = built_in.chain(own).collect();
+    if let Some(search) = &args.search {
+        let plain = |text: &str| text.to_lowercase().replace('-', " ");
+        entries.retain(|it| plain(&(it.line() + &it.aliases.join(" "))).contains(&plain(search)));
+        anyhow::ensure!(!entries.is_empty(), "no pattern mentions `{search}`");
+    }
+    if args.json {
+        output::print_json(&entries)?;
+    } else {
+        output::print(|out| entries.iter().try_for_each(|it| writeln!(out, "{}", it.line())))?;
+    }
+    Ok(ExitCode::SUCCESS)
 }

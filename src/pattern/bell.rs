@@ -1,0 +1,176 @@
+//! The pictures that Bell's editor writes.
+//!
+//! A Bell file is a program of editor keys. Those of `;write` only move and draw, and look like
+//! the pattern. This module has that subset; the workbench runs the rest.
+
+use std::io::{self, Write};
+
+use super::lines::{Line, filled_lines, lines};
+use super::pen::Pen;
+use super::reader::{Facts, Outcome, Reader, append_digit, stray, whole_number};
+use super::write::{labelled_comments, one_line, repeat};
+use super::{Pattern, Problem};
+use crate::engine::{MAX_GENERATION, Rule};
+
+/// Rows wider than this are written with counts.
+pub(crate) const DEFAULT_WIDTH: u64 = 79;
+/// More empty rows than this are written as a count.
+const MAX_GAP: u64 = 100;
+
+/// Whether `text` only moves and draws, so that reading it needs no interpreter.
+pub(crate) fn is_picture(text: &str) -> bool {
+    filled_lines(text).all(|line| rule_command(line).is_some() || is_picture_line(line.text))
+}
+
+fn is_picture_line(text: &str) -> bool {
+    let keys = text.split(['!', '#']).next().unwrap_or(text);
+    keys.bytes().all(|key| key.is_ascii_digit() || b".oO* hjkl@".contains(&key))
+}
+
+/// The name and the generation in `! "main" (cells 5 length 3 width 3 generation 0)`.
+pub(super) fn header(line: Line<'_>) -> Option<(&str, Option<u64>)> {
+    let quoted = line.after("!")?.text.strip_prefix('"')?;
+    let (name, figures) = quoted.rsplit_once('"')?;
+    let figures = line.part(figures.trim_start()).after("(cells")?.text;
+    Some((name, whole_number(figures.trim_end_matches(')').rsplit(' ').next()?)))
+}
+
+/// The argument of `;rules`, which may be cut down to `;ru`.
+fn rule_command(line: Line<'_>) -> Option<Line<'_>> {
+    let command = line.after(";").or_else(|| line.after(":"))?;
+    let name = command.text.split_whitespace().next()?.to_ascii_lowercase();
+    command.after(&name).filter(|_| name.len() >= 2 && "rules".starts_with(&name))
+}
+
+fn set_rule(argument: Line, facts: &mut Facts) {
+    let is_counts = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+    match argument.text.split_once([' ', ',']).map(|(born, live)| (born, live.trim_start())) {
+        Some((born, live)) if is_counts(born) && is_counts(live) => {
+            facts.set_rule_as(&format!("B{born}/S{live}"), argument.span());
+        }
+        _ if argument.text.is_empty() => facts.rule = Rule::default(),
+        _ => facts.set_rule(argument),
+    }
+}
+
+pub(super) fn read(text: &str, reader: &mut Reader) -> Outcome {
+    let facts = &mut reader.facts;
+    let mut pen = Pen::new(&mut reader.universe, 0, 0);
+    // A space is a move, so only the indentation that all lines share is left out.
+    let margin = filled_lines(text).map(|line| line.indent).min().unwrap_or(0);
+    let mut pointer = 0;
+    let mut has_header = false;
+    for line in lines(text).skip_while(|line| line.text.is_empty()) {
+        if let Some(argument) = rule_command(line) {
+            set_rule(argument, facts);
+        } else if let Some((name, generation)) = header(line).filter(|_| !has_header) {
+            has_header = true;
+            facts.name = Some(name.to_owned()).filter(|name| !name.is_empty());
+            facts.generation = generation.filter(|&number| number <= MAX_GENERATION).unwrap_or(0);
+        } else if line.text.starts_with(['!', '#']) {
+            facts.labelled_comment(&line.text[1..]);
+        } else {
+            reader.placed |= line.text.contains('@');
+            let indent = line.indent.saturating_sub(margin) as u64;
+            pen.run(indent, false).map_err(|error| Problem::error(line.span(), error))?;
+            keys(line, &mut pen, &mut pointer, facts)?;
+        }
+    }
+    Ok(())
+}
+
+/// Follows one line of keys. `pointer` is the column that a line feed returns to.
+fn keys(line: Line, pen: &mut Pen, pointer: &mut i64, facts: &mut Facts) -> Outcome {
+    let end = line.span().end;
+    let mut count = None;
+    for (span, key) in line.characters().chain([(end..end, '\n')]) {
+        if key.is_ascii_digit() {
+            count = Some(append_digit(count.unwrap_or(0), key as u8));
+            continue;
+        }
+        let count = count.take().unwrap_or(1);
+        let (x, y) = pen.position();
+        let done = match key {
+            'o' | 'O' | '*' => pen.run(count, true),
+            '.' | ' ' | 'l' => pen.run(count, false),
+            'h' => pen.move_to(x.saturating_sub_unsigned(count), y),
+            'j' => pen.move_to(x, y.saturating_add_unsigned(count)),
+            'k' => pen.move_to(x, y.saturating_sub_unsigned(count)),
+            '\n' => pen.move_to(*pointer, y.saturating_add_unsigned(count)),
+            '@' => {
+                *pointer = x;
+                continue;
+            }
+            '!' | '#' => return pen.flush().map_err(|error| Problem::error(line.span(), error)),
+            _ => {
+                facts.reject(stray(span, key, "a picture has only counts, moves and cells"))?;
+                continue;
+            }
+        };
+        done.map_err(|error| Problem::error(span, error))?;
+    }
+    Ok(())
+}
+
+/// Writes the keys that draw `pattern` in its place when the cursor is at `cursor`.
+/// A row wider than `width` uses counts.
+pub(crate) fn write(
+    pattern: &Pattern,
+    cursor: (i64, i64),
+    width: u64,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let universe = &pattern.universe;
+    let bounds = universe.bounds();
+    let (columns, rows) = bounds.map_or((0, 0), |bounds| (bounds.width, bounds.height));
+    writeln!(
+        out,
+        "! \"{}\" (cells {} length {rows} width {columns} generation {})",
+        one_line(pattern.name.as_deref().unwrap_or("")),
+        universe.population(),
+        universe.generation(),
+    )?;
+    labelled_comments(None, pattern, None, "! ", out)?;
+    if *universe.rule() != Rule::default() {
+        writeln!(out, ";rules {}", universe.rule())?;
+    }
+    let Some(bounds) = bounds else { return Ok(()) };
+    for (from, to, back, forth) in [(cursor.1, bounds.y, 'k', 'j'), (cursor.0, bounds.x, 'h', 'l')]
+    {
+        if to != from {
+            write!(out, "{}{}", to.abs_diff(from), if to < from { back } else { forth })?;
+        }
+    }
+    writeln!(out, "@!")?;
+
+    let mut runs = universe.runs().peekable();
+    let mut next_row = bounds.y;
+    while let Some(&(_, y, _)) = runs.peek() {
+        match y.abs_diff(next_row) {
+            gap if gap > MAX_GAP => writeln!(out, "{gap}")?,
+            gap => out.write_all(&b".\n".repeat(gap as usize))?,
+        }
+        let row = std::iter::from_fn(|| runs.next_if(|run| run.1 == y));
+        let row: Vec<_> = row.map(|(x, _, length)| (x.abs_diff(bounds.x), length)).collect();
+        write_row(&row, width, out)?;
+        next_row = y + 1;
+    }
+    Ok(())
+}
+
+/// Writes runs, each a column and a length.
+fn write_row(runs: &[(u64, u64)], width: u64, out: &mut dyn Write) -> io::Result<()> {
+    let is_wide = runs.last().is_some_and(|(start, length)| start + length > width);
+    let mut column = 0;
+    for &(start, length) in runs {
+        for (key, count) in [(b'.', start - column), (b'O', length)] {
+            if is_wide && count >= 3 {
+                write!(out, "{count}{}", char::from(key))?;
+            } else {
+                repeat(out, key, count)?;
+            }
+        }
+        column = start + length;
+    }
+    out.write_all(b"\n")
+}

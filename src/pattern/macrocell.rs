@@ -1,0 +1,178 @@
+//! Macrocell: a quadtree with one node on each line, children first.
+//!
+//! A node can only name earlier ones, so the tree has no cycles and is never larger than its file.
+
+use std::io::{self, Write};
+
+use super::lines::{Line, filled_lines};
+use super::reader::{Outcome, Reader, States, hash_tag, stray, whole_number};
+use super::write::hash_comments;
+use super::{Pattern, Problem};
+use crate::engine::{Quadtree, TreeNode, Universe};
+
+/// The level of an 8 × 8 square.
+const LEAF: u8 = 3;
+
+/// A node of the file. Files of many states start from 2 × 2 squares, which the tree has not.
+#[derive(Clone, Copy)]
+struct Node {
+    level: u8,
+    /// The cells as in a leaf, below the level of one; from there on, the node's number in the tree.
+    value: u64,
+    is_used: bool,
+}
+
+#[derive(Default)]
+struct Nodes {
+    file: Vec<Node>,
+    tree: Vec<TreeNode>,
+}
+
+pub(super) fn read(text: &str, reader: &mut Reader) -> Outcome {
+    let mut lines = filled_lines(text);
+    if !reader.facts.skip_past(&mut lines, "[M2]") {
+        let span = lines.next().map_or(0..0, |line| line.span());
+        return Err(Problem::error(span, "a macrocell file starts with `[M2]`"));
+    }
+    reader.placed = true;
+    let mut nodes = Nodes::default();
+    let mut last = 0..0;
+    for line in lines {
+        match (line.text.as_bytes()[0], hash_tag(line)) {
+            (_, Some(('R', rule))) => reader.facts.set_rule(rule),
+            (_, Some(('G', generation))) => reader.facts.set_generation(generation),
+            (b'#', _) => reader.facts.hash_comment(line),
+            (first, _) => {
+                match first {
+                    b'.' | b'*' | b'$' => nodes.add(LEAF, leaf(line)?),
+                    _ => nodes.branch(line, reader.facts.states)?,
+                }
+                last = line.span();
+            }
+        }
+    }
+    let Some((root, others)) = nodes.file.split_last() else { return Ok(()) };
+    if others.iter().any(|node| node.level >= root.level) {
+        return Err(Problem::error(last, "the last node is not the root: the file is cut short"));
+    }
+    if others.iter().any(|node| !node.is_used) {
+        let message = "some nodes are not part of the last one: the file may be cut short";
+        reader.facts.report(Problem::warning(last.clone(), message));
+    }
+    if root.level < LEAF {
+        let corner = 4 - (1 << (root.level - 1));
+        nodes.tree.push(TreeNode::Leaf(root.value << (9 * corner)));
+    }
+    let tree = Quadtree { nodes: nodes.tree };
+    reader.universe = Universe::from_tree(reader.facts.rule.clone(), &tree, reader.settings)
+        .map_err(|error| Problem::error(last, error))?;
+    Ok(())
+}
+
+fn leaf(line: Line) -> Outcome<u64> {
+    let (mut cells, mut x, mut y) = (0, 0, 0);
+    for (span, character) in line.characters() {
+        match character {
+            '$' => (x, y) = (0, y + 1),
+            '.' => x += 1,
+            '*' if x < 8 && y < 8 => {
+                cells |= 1 << (8 * y + x);
+                x += 1;
+            }
+            '*' => return Err(Problem::error(span, "this cell lies outside its 8 × 8 leaf")),
+            _ => return Err(stray(span, character, "a leaf has `.`, `*` and `$`")),
+        }
+    }
+    Ok(cells)
+}
+
+impl Nodes {
+    fn add(&mut self, level: u8, cells: u64) {
+        if level == LEAF {
+            self.add_to_tree(level, TreeNode::Leaf(cells));
+        } else {
+            self.file.push(Node { level, value: cells, is_used: false });
+        }
+    }
+
+    fn add_to_tree(&mut self, level: u8, node: TreeNode) {
+        self.tree.push(node);
+        self.file.push(Node { level, value: self.tree.len() as u64, is_used: false });
+    }
+
+    fn branch(&mut self, line: Line, states: States) -> Outcome {
+        let malformed = || Problem::error(line.span(), "expected a level and four node numbers");
+        let mut words = line.text.split_whitespace();
+        let mut number = || words.next().and_then(|word| Some((whole_number(word)?, word)));
+        let (level, _) = number().ok_or_else(malformed)?;
+        let level = u8::try_from(level)
+            .ok()
+            .filter(|&level| level > 0)
+            .ok_or_else(|| Problem::error(line.span(), "a node's level must be from 1 to 255"))?;
+        let mut children = [0; 4];
+        for child in &mut children {
+            let (number, word) = number().ok_or_else(malformed)?;
+            *child = self
+                .child(number, level, states)
+                .map_err(|message| Problem::error(line.part(word).span(), message))?;
+        }
+        if words.next().is_some() {
+            return Err(malformed());
+        }
+        if level > LEAF {
+            let children = children.map(|child| child as u32);
+            self.add_to_tree(level, TreeNode::Branch { level, children });
+        } else {
+            let half = 1 << (level - 1);
+            let [nw, ne, sw, se] = children;
+            self.add(level, nw | ne << half | sw << (8 * half) | se << (9 * half));
+        }
+        Ok(())
+    }
+
+    fn child(&mut self, number: u64, level: u8, states: States) -> Result<u64, String> {
+        if level == 1 && number > 1 && states != States::History {
+            return Err(format!("the rule has no state {number}"));
+        }
+        if level == 1 || number == 0 {
+            return Ok(number % 2);
+        }
+        match usize::try_from(number - 1).ok().and_then(|index| self.file.get_mut(index)) {
+            Some(node) if node.level == level - 1 => {
+                node.is_used = true;
+                Ok(node.value)
+            }
+            Some(node) => Err(format!("node {number} has level {}, not {}", node.level, level - 1)),
+            None => Err(format!("node {number} is not defined above this line")),
+        }
+    }
+}
+
+pub(super) fn write(pattern: &Pattern, tree: &Quadtree, out: &mut dyn Write) -> io::Result<()> {
+    let universe = &pattern.universe;
+    writeln!(out, "[M2] (life-ls {})", env!("CARGO_PKG_VERSION"))?;
+    writeln!(out, "#R {}", universe.rule())?;
+    if universe.generation() > 0 {
+        writeln!(out, "#G {}", universe.generation())?;
+    }
+    hash_comments(pattern, out)?;
+    for node in &tree.nodes {
+        match *node {
+            TreeNode::Leaf(cells) => {
+                let mut line = Vec::new();
+                let rows = cells.to_le_bytes();
+                for &row in &rows[..=rows.iter().rposition(|&row| row != 0).unwrap_or(0)] {
+                    let columns = 0..8 - row.leading_zeros();
+                    line.extend(columns.map(|x| if row >> x & 1 == 1 { b'*' } else { b'.' }));
+                    line.push(b'$');
+                }
+                line.push(b'\n');
+                out.write_all(&line)?;
+            }
+            TreeNode::Branch { level, children: [nw, ne, sw, se] } => {
+                writeln!(out, "{level} {nw} {ne} {sw} {se}")?;
+            }
+        }
+    }
+    Ok(())
+}

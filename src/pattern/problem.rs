@@ -1,0 +1,141 @@
+//! What a reader returns: the pattern, and its faults with their places.
+
+use std::fmt;
+use std::ops::Range;
+
+use super::lines::line_and_column;
+use super::{Format, Pattern};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Severity {
+    /// The cells or the rule cannot be known.
+    Error,
+    /// The file loads, but may not be what its author meant.
+    Warning,
+    /// The file is sound, though other programs may read it differently.
+    Note,
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(match self {
+            Severity::Error => "error",
+            Severity::Warning => "warning",
+            Severity::Note => "note",
+        })
+    }
+}
+
+/// The obvious cure for a problem: `text` in place of the bytes of `span`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Fix {
+    pub title: String,
+    pub span: Range<usize>,
+    pub text: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Problem {
+    /// Bytes of the text that was parsed.
+    pub span: Range<usize>,
+    pub severity: Severity,
+    pub message: String,
+    pub fix: Option<Fix>,
+}
+
+impl Problem {
+    pub(crate) fn error(span: Range<usize>, message: impl fmt::Display) -> Self {
+        Problem { span, severity: Severity::Error, message: message.to_string(), fix: None }
+    }
+
+    pub(crate) fn warning(span: Range<usize>, message: impl fmt::Display) -> Self {
+        Problem { severity: Severity::Warning, ..Problem::error(span, message) }
+    }
+
+    pub(crate) fn note(span: Range<usize>, message: impl fmt::Display) -> Self {
+        Problem { severity: Severity::Note, ..Problem::error(span, message) }
+    }
+
+    /// Offers to replace the problem's own span.
+    pub(crate) fn replacing(self, title: impl Into<String>, text: impl Into<String>) -> Self {
+        let span = self.span.clone();
+        self.with_fix(title, span, text)
+    }
+
+    pub(crate) fn with_fix(
+        self,
+        title: impl Into<String>,
+        span: Range<usize>,
+        text: impl Into<String>,
+    ) -> Self {
+        Problem { fix: Some(Fix { title: title.into(), span, text: text.into() }), ..self }
+    }
+
+    /// The line and the column, in characters, at which it starts. Both count from 1.
+    pub(crate) fn place(&self, text: &str) -> (usize, usize) {
+        line_and_column(text, self.span.start)
+    }
+}
+
+pub(crate) struct Parsed {
+    pub format: Format,
+    pub pattern: Pattern,
+    /// In the order of the text.
+    pub problems: Vec<Problem>,
+    /// Where the file states a rule that we do not run.
+    pub(super) unknown_rule: Option<Range<usize>>,
+}
+
+impl Parsed {
+    pub(crate) fn new(format: Format, pattern: Pattern, problems: Vec<Problem>) -> Self {
+        Parsed { format, pattern, problems, unknown_rule: None }
+    }
+
+    /// Drops the error about an unknown rule, for a caller that brings its own.
+    pub(crate) fn forgive_rule(&mut self) {
+        self.problems.retain(|problem| Some(&problem.span) != self.unknown_rule.as_ref());
+    }
+
+    pub(crate) fn first_error(&self) -> Option<&Problem> {
+        self.problems.iter().find(|problem| problem.severity == Severity::Error)
+    }
+
+    /// The pattern, or its first error as a place in `text`.
+    pub(crate) fn into_result(self, text: &str) -> Result<Pattern, ReadError> {
+        match self.first_error() {
+            Some(error) => {
+                Err(ReadError { place: Some(error.place(text)), cause: error.message.clone() })
+            }
+            None => Ok(self.pattern),
+        }
+    }
+}
+
+/// Why a pattern could not be read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ReadError {
+    place: Option<(usize, usize)>,
+    cause: String,
+}
+
+impl ReadError {
+    pub(crate) fn new(cause: impl fmt::Display) -> Self {
+        ReadError { place: None, cause: cause.to_string() }
+    }
+
+    /// The line and the column of the fault, counting from 1, if it has a place.
+    pub fn place(&self) -> Option<(usize, usize)> {
+        self.place
+    }
+}
+
+impl fmt::Display for ReadError {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        if let Some((line, column)) = self.place {
+            write!(out, "line {line}, column {column}: ")?;
+        }
+        out.write_str(&self.cause)
+    }
+}
+
+impl std::error::Error for ReadError {}

@@ -1,0 +1,265 @@
+//! What the readers of all formats share: comments, the rule, numbers and the list of problems.
+
+use std::ops::Range;
+
+use super::lines::{Line, is_blank, strip_prefix};
+
+use super::{Format, Parsed, Pattern, Problem, Severity};
+use crate::engine::{LIMIT, MAX_GENERATION, Rule, Settings, Universe};
+
+/// How many problems of one severity are worth reporting.
+const MAX_PROBLEMS: usize = 100;
+
+/// `Err` is a fault that the reader cannot step over.
+pub(super) type Outcome<T = ()> = Result<T, Problem>;
+
+pub(super) struct Reader {
+    pub settings: Settings,
+    pub universe: Universe,
+    /// Whether the file states its coordinates.
+    pub placed: bool,
+    pub facts: Facts,
+}
+
+/// All that a file says apart from its cells.
+#[derive(Default)]
+pub(super) struct Facts {
+    pub name: Option<String>,
+    pub author: Option<String>,
+    pub comments: Vec<String>,
+    pub generation: u64,
+    pub rule: Rule,
+    pub rule_span: Option<Range<usize>>,
+    pub states: States,
+    problems: Vec<Problem>,
+    counts: [usize; 3],
+}
+
+/// What the cell states above 1 mean.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum States {
+    /// They are errors.
+    #[default]
+    Two,
+    /// The odd ones are alive.
+    History,
+    /// The rule was refused. The next state that needs one ends the reading, with one error.
+    Unknown,
+}
+
+impl Reader {
+    pub(super) fn new(settings: Settings) -> Self {
+        let mut reader = Reader {
+            settings,
+            universe: Universe::new(Rule::default()),
+            placed: false,
+            facts: Facts::default(),
+        };
+        reader.universe.configure(settings);
+        reader
+    }
+
+    pub(super) fn finish(self, format: Format, outcome: Outcome) -> Parsed {
+        let Facts {
+            name, author, comments, generation, rule, rule_span, mut problems, states, ..
+        } = self.facts;
+        let unknown_rule = rule_span.clone().filter(|_| states == States::Unknown);
+        let mut pattern =
+            Pattern { universe: self.universe, name, author, comments, placed: self.placed };
+        problems.extend(outcome.err());
+        if *pattern.universe.rule() != rule
+            && let Err(error) = pattern.set_rule(rule)
+        {
+            problems.push(Problem::error(rule_span.unwrap_or(0..0), error));
+        }
+        pattern.universe.set_generation(generation);
+        problems.sort_by_key(|problem| problem.span.start);
+        Parsed { unknown_rule, ..Parsed::new(format, pattern, problems) }
+    }
+}
+
+impl Facts {
+    pub(super) fn report(&mut self, problem: Problem) {
+        let count = &mut self.counts[problem.severity as usize];
+        if *count < MAX_PROBLEMS {
+            *count += 1;
+            self.problems.push(problem);
+        }
+    }
+
+    pub(super) fn has(&self, severity: Severity) -> bool {
+        self.counts[severity as usize] > 0
+    }
+
+    /// Adds the comments and problems that another reader found further down.
+    pub(super) fn absorb(&mut self, other: Facts) {
+        self.comments.extend(other.comments);
+        other.problems.into_iter().for_each(|problem| self.report(problem));
+    }
+
+    /// Reports an error, and gives up once there are too many to be of use.
+    pub(super) fn reject(&mut self, problem: Problem) -> Outcome {
+        if self.counts[Severity::Error as usize] == MAX_PROBLEMS {
+            return Err(Problem::error(problem.span, "too many errors: the rest was not read"));
+        }
+        self.report(problem);
+        Ok(())
+    }
+
+    pub(super) fn set_rule(&mut self, rule: Line) {
+        self.set_rule_as(rule.text, rule.span());
+    }
+
+    pub(super) fn set_rule_as(&mut self, text: &str, span: Range<usize>) {
+        self.rule_span = Some(span.clone());
+        match text.parse() {
+            Ok(rule) => {
+                let is_history = text.to_ascii_lowercase().contains("history");
+                self.states = if is_history { States::History } else { States::Two };
+                self.rule = rule;
+            }
+            Err(error) => {
+                self.states = States::Unknown;
+                let problem = Problem::error(span, error);
+                self.report(match nearest_rule(text) {
+                    Some(rule) => problem.replacing(format!("Change the rule to {rule}"), rule),
+                    None => problem,
+                });
+            }
+        }
+    }
+
+    pub(super) fn set_generation(&mut self, number: Line) {
+        match number.text.parse() {
+            Ok(generation) if generation <= MAX_GENERATION => self.generation = generation,
+            _ => self.report(Problem::error(
+                number.span(),
+                "the generation must be a whole number from 0 to 2^63",
+            )),
+        }
+    }
+
+    /// Keeps a line that starts with `#`: `#N` is the name, `#O` the author, and the rest comments.
+    pub(super) fn hash_comment(&mut self, line: Line) {
+        match hash_tag(line) {
+            Some(('N', name)) if name.text.is_empty() => {}
+            Some(('N', name)) if self.name.is_none() => self.name = Some(name.text.into()),
+            Some(('O', author)) if self.author.is_none() && !author.text.is_empty() => {
+                self.author = Some(author.text.into());
+            }
+            Some(('C' | 'D' | 'N' | 'O', _)) => self.comment(&line.text[2..]),
+            _ => self.comment(&line.text[1..]),
+        }
+    }
+
+    /// Keeps a comment of a format that has only `Name:` and `Author:` to mark those.
+    pub(super) fn labelled_comment(&mut self, text: &str) {
+        for (label, field) in [("name:", &mut self.name), ("author:", &mut self.author)] {
+            if let Some(value) = strip_prefix(text.trim_start(), label)
+                && field.is_none()
+                && !value.trim().is_empty()
+            {
+                *field = Some(value.trim().into());
+                return;
+            }
+        }
+        self.comment(text);
+    }
+
+    /// Keeps what follows a comment's mark. Indentation past the first space belongs to it.
+    pub(super) fn comment(&mut self, text: &str) {
+        self.comments.push(text.strip_prefix(is_blank).unwrap_or(text).into());
+    }
+
+    /// Keeps a line that stands above the pattern without a comment's `mark`.
+    pub(super) fn title(&mut self, line: Line, mark: &str) {
+        self.comments.push(line.text.into());
+        let note = Problem::note(line.span(), "this line is taken as a comment, but has no mark");
+        self.report(note.with_fix("Make it a comment", line.start..line.start, mark));
+    }
+
+    /// Takes the lines down to the first that starts with `marker`. Without one it takes none.
+    pub(super) fn skip_past<'a>(
+        &mut self,
+        lines: &mut (impl Iterator<Item = Line<'a>> + Clone),
+        marker: &str,
+    ) -> bool {
+        let Some(above) = lines.clone().position(|line| line.after(marker).is_some()) else {
+            return false;
+        };
+        for line in lines.by_ref().take(above) {
+            if line.text.starts_with('#') {
+                self.hash_comment(line);
+            } else {
+                self.comments.push(line.text.into());
+                let message = format!("other programs need `{marker}` on the first line");
+                self.report(Problem::note(line.span(), message));
+            }
+        }
+        lines.next();
+        true
+    }
+}
+
+/// The error for a character that has no meaning where it is, with the fix of removing it.
+pub(super) fn stray(span: Range<usize>, found: char, expected: &str) -> Problem {
+    let shown = quoted(found.encode_utf8(&mut [0; 4]));
+    Problem::error(span, format!("unexpected {shown}: {expected}"))
+        .replacing(format!("Remove {shown}"), "")
+}
+
+/// The capital letter and the rest of a line such as `#N Glider`.
+pub(super) fn hash_tag(line: Line<'_>) -> Option<(char, Line<'_>)> {
+    let mut characters = line.text.strip_prefix('#')?.chars();
+    let letter = characters.next().filter(char::is_ascii_alphabetic)?;
+    let rest = characters.as_str();
+    (rest.is_empty() || rest.starts_with(is_blank))
+        .then(|| (letter.to_ascii_uppercase(), line.part(rest.trim_matches(is_blank))))
+}
+
+/// Two whole numbers, or `None` if the line is something else.
+pub(super) fn coordinates(line: Line) -> Option<Outcome<(i64, i64)>> {
+    let mut words = line.text.split(|c| is_blank(c) || c == ',').filter(|word| !word.is_empty());
+    let (Some(x), Some(y), None) = (words.next(), words.next(), words.next()) else { return None };
+    let coordinate = |word: &str| {
+        // Word processors and web pages set a true minus sign.
+        let negative = word.strip_prefix(['-', '\u{2212}']);
+        let digits = negative.or(word.strip_prefix('+')).unwrap_or(word);
+        let size = whole_number(digits)?.min(i64::MAX as u64) as i64;
+        Some(if negative.is_some() { -size } else { size })
+    };
+    let (x, y) = (coordinate(x)?, coordinate(y)?);
+    Some(if x.abs().max(y.abs()) <= LIMIT {
+        Ok((x, y))
+    } else {
+        Err(Problem::error(line.span(), "coordinates must lie within ±2^62"))
+    })
+}
+
+/// Digits and nothing else. The value saturates.
+pub(super) fn whole_number(digits: &str) -> Option<u64> {
+    let all_digits = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
+    all_digits.then(|| digits.bytes().fold(0, append_digit))
+}
+
+pub(super) fn append_digit(number: u64, digit: u8) -> u64 {
+    number.saturating_mul(10).saturating_add(u64::from(digit - b'0'))
+}
+
+/// A short piece of a file, fit for a message.
+pub(super) fn quoted(text: &str) -> String {
+    let shown: String = text.chars().take(40).flat_map(char::escape_debug).collect();
+    let more = if text.chars().nth(40).is_some() { "…" } else { "" };
+    format!("`{shown}{more}`")
+}
+
+/// The rule that a misspelt one most likely stands for.
+fn nearest_rule(text: &str) -> Option<String> {
+    let text = text.get(..text.len().min(40))?.to_ascii_lowercase();
+    let spellings = Rule::NAMES.iter().flat_map(|&(name, rule)| [(name, rule), (rule, rule)]);
+    let distances = spellings.map(|(spelling, rule)| {
+        (strsim::damerau_levenshtein(&spelling.to_ascii_lowercase(), &text), spelling.len(), rule)
+    });
+    let near = distances.filter(|&(distance, length, _)| distance <= length.div_ceil(5));
+    near.min_by_key(|&(distance, ..)| distance).map(|(.., rule)| rule.to_owned())
+}
