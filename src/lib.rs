@@ -10,3 +10,6 @@ mod workbench;
 
 #[doc(hidden)]
 pub use cli::main;
+#[cfg(fuzzing)]
+#[doc(hidden)]
+pub use workbench::fuzzing;

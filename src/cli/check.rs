@@ -7,7 +7,8 @@ use std::process::ExitCode;
 use super::input::{self, Kind};
 use super::printable;
 use crate::engine::Settings;
-use crate::pattern::{self, Format, Problem, Severity};
+use crate::pattern::{self, Problem, Severity};
+use crate::workbench::{format_of, parse};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -54,10 +55,10 @@ fn check(path: &Path, from: Option<Kind>) -> Vec<(Severity, String)> {
         Ok(text) => text,
         Err(error) => return report("", &[Problem::error(0..0, error)]),
     };
-    let format = pattern::detect(&text).or(Format::from_path(path));
+    let format = format_of(&text, path);
     match from.or(format.map(Kind::Pattern)) {
         Some(Kind::Pattern(format)) => {
-            report(&text, &input::parse(&text, format, Settings::default()).problems)
+            report(&text, &parse(&text, format, Settings::default()).problems)
         }
         Some(Kind::Text) => Vec::new(),
         None => {

@@ -10,7 +10,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use super::printable;
 use crate::engine::{Algorithm, MAX_GENERATION, Rule, Settings, Universe};
 use crate::game::text;
-use crate::pattern::{self, Format, MAX_FILE_SIZE, Parsed, Pattern, Problem, Severity};
+use crate::pattern::{self, Format, MAX_FILE_SIZE, Pattern, Problem, Severity};
+use crate::workbench::{format_of, parse};
 
 pub(super) const TAB_WIDTH: usize = 8;
 
@@ -128,9 +129,9 @@ impl Options {
     fn load_file(&self, path: &Path) -> anyhow::Result<Loaded> {
         let bytes = read(path)?;
         let text = pattern::decode(&bytes).with_context(|| label(path))?;
-        let detected = self.from.or_else(|| pattern::detect(&text).map(Kind::Pattern));
         // A file that is named as a pattern but looks like none is more likely broken than text.
-        let kind = detected.or(Format::from_path(path).map(Kind::Pattern)).unwrap_or(Kind::Text);
+        let kind = self.from.or_else(|| format_of(&text, path).map(Kind::Pattern));
+        let kind = kind.unwrap_or(Kind::Text);
         let Kind::Pattern(format) = kind else {
             let pattern = from_text(&text, self.settings()).with_context(|| label(path))?;
             return Ok(Loaded { pattern, kind, text: Some(text.into_owned()) });
@@ -141,7 +142,8 @@ impl Options {
         }
         if let Some(error) = parsed.first_error() {
             let (line, column) = error.place(&text);
-            let hint = if detected.is_none() { " (`--from text` reads it as text)" } else { "" };
+            let by_name = self.from.is_none() && pattern::detect(&text).is_none();
+            let hint = if by_name { " (`--from text` reads it as text)" } else { "" };
             bail!("{}: line {line}, column {column}: {}{hint}", label(path), error.message);
         }
         for warning in parsed.problems.iter().filter(|it| it.severity == Severity::Warning) {
@@ -150,10 +152,6 @@ impl Options {
         }
         Ok(Loaded { pattern: parsed.pattern, kind, text: None })
     }
-}
-
-pub(super) fn parse(text: &str, format: Format, settings: Settings) -> Parsed {
-    pattern::parse(text, format, settings)
 }
 
 /// The file that an input names, which is `-` for standard input.

@@ -6,7 +6,7 @@ use crate::engine::{Bitmap, Universe};
 use crate::game::Game;
 
 /// From this cell size on, a line one pixel wide parts the cells.
-const GRID_FROM: usize = 4;
+pub(crate) const GRID_FROM: usize = 4;
 
 /// Each of a byte's bits in a byte of its own, lowest first.
 const SPREAD: [u64; 256] = {

@@ -4,8 +4,8 @@ mod colors;
 mod image;
 mod view;
 
-pub(crate) use colors::Colors;
-pub(crate) use image::Image;
+pub(crate) use colors::{BACKGROUND, BORN, Color, Colors, GRID, LIVE};
+pub(crate) use image::{GRID_FROM, Image};
 pub(crate) use view::View;
 
 #[cfg(test)]

@@ -1,0 +1,110 @@
+//! `life-ls play`: the y/n game in the terminal.
+
+mod display;
+mod player;
+mod speed;
+mod view;
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use anyhow::Context;
+
+use self::player::{Ending, Player};
+use self::view::RESERVED_ROWS;
+use super::input::{self, Kind, Loaded};
+use super::terminal::Terminal;
+use super::{output, workbench};
+use crate::engine::{Bounds, Grid};
+use crate::game::{self, Game};
+use crate::workbench::Workbench;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// Any text or pattern file, `-`, or the name or apgcode of a pattern
+    /// [default: a pipe's text, or else the game's own help page]
+    input: Option<PathBuf>,
+    /// What lies past the screen, or past a text that is larger
+    #[arg(long, value_enum, default_value_t = Edges::Infinite)]
+    edges: Edges,
+    /// Draw the cells just born like the others
+    #[arg(long)]
+    no_born_color: bool,
+    #[command(flatten)]
+    options: input::Options,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Edges {
+    /// The universe goes on
+    Infinite,
+    /// Cells that are always dead
+    Dead,
+    /// The opposite edge
+    Wrap,
+}
+
+pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
+    Terminal::check()?;
+    let loaded = match &args.input {
+        Some(input) => args.options.load(input)?,
+        None if io::stdin().is_terminal() => welcome(&args.options)?,
+        None => args.options.load("-".as_ref())?,
+    };
+    let mut terminal = Terminal::open()?;
+    let (game, corner) = lay_out(loaded, args.edges, terminal.size_above(RESERVED_ROWS))?;
+    let mut player = Player::new(&mut terminal, game, corner, !args.no_born_color);
+    match player.play()? {
+        Ending::Quit => {}
+        Ending::Keep => {
+            let picture = player.picture().join("\n");
+            drop(terminal);
+            output::print(|out| writeln!(out, "{}", picture.trim_end()))?;
+        }
+        Ending::Workbench => {
+            let (width, height) = player.terminal.size_above(workbench::RESERVED_ROWS);
+            let mut bench =
+                Workbench::new(Arc::clone(player.game.universe()), player.corner, width, height);
+            bench.allow_files(PathBuf::new());
+            drop(player);
+            workbench::edit(&mut terminal, bench)?;
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn welcome(options: &input::Options) -> anyhow::Result<Loaded> {
+    let mut pattern = input::from_text(display::HELP, options.settings())?;
+    pattern.set_rule(options.rule()?.unwrap_or_default()).context("--rule")?;
+    Ok(Loaded { pattern, kind: Kind::Text, text: None })
+}
+
+/// The game, and the cell at the top left of the screen. A text starts there, as in an editor, and
+/// anything else is in the middle.
+fn lay_out(
+    loaded: Loaded,
+    edges: Edges,
+    screen: (usize, usize),
+) -> anyhow::Result<(Game, (i64, i64))> {
+    let mut pattern = loaded.pattern;
+    let (width, height) = (screen.0 as u64, screen.1 as u64);
+    let cells = pattern.universe.bounds().unwrap_or_default();
+    let size = (width.max(cells.width), height.max(cells.height));
+    let grid = match edges {
+        Edges::Infinite => pattern.universe.rule().grid(),
+        Edges::Dead => Some(Grid::plane(size.0, size.1)?),
+        Edges::Wrap => Some(Grid::torus(size.0, size.1)?),
+    };
+    pattern.set_rule(pattern.universe.rule().with_grid(grid)).context("--edges")?;
+
+    let fits = |area: &Bounds| area.width <= width && area.height <= height;
+    let area = grid.map(|grid| grid.bounds()).filter(fits).or(pattern.universe.bounds());
+    let (x, y) = game::middle(area.unwrap_or_default());
+    let corner = match (loaded.kind, grid) {
+        (Kind::Text, None) => (0, 0),
+        _ => (x - (width / 2) as i64, y - (height / 2) as i64),
+    };
+    Ok((Game::new(pattern.universe), corner))
+}

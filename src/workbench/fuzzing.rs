@@ -1,0 +1,82 @@
+//! What the targets in `fuzz/` run. It is here because they reach parts that are private.
+
+use std::time::Duration;
+
+use super::Workbench;
+use crate::engine::{Control, Rule, Settings, Universe};
+use crate::pattern;
+pub use crate::pattern::Format;
+
+fn settings() -> Settings {
+    Settings { threads: 1, max_memory: 4 << 20, ..Settings::default() }
+}
+
+fn same_cells(a: &Universe, b: &Universe) -> bool {
+    let from_corner = |universe: &Universe| {
+        let corner = universe.bounds().unwrap_or_default();
+        let cells = universe.cells().map(|(x, y)| (x.abs_diff(corner.x), y.abs_diff(corner.y)));
+        cells.collect::<Vec<_>>()
+    };
+    from_corner(a) == from_corner(b)
+}
+
+/// Reads `text` as `format`. Problems must lie in the text, and a small pattern must come back the
+/// same after it is written.
+pub fn parse(text: &str, format: Format) {
+    let parsed = pattern::parse(text, format, settings());
+    for problem in &parsed.problems {
+        assert!(text.get(problem.span.clone()).is_some(), "{problem:?} is not in the text");
+        assert!(problem.fix.iter().all(|fix| text.get(fix.span.clone()).is_some()), "{problem:?}");
+    }
+    let Ok(pattern) = parsed.into_result(text) else { return };
+    let size = pattern.universe.bounds().unwrap_or_default();
+    if size.width.max(size.height) > 200 {
+        return;
+    }
+    // Finding an apgcode means running the pattern.
+    let format = if format == Format::Apgcode { Format::Rle } else { format };
+    let mut bytes = Vec::new();
+    pattern::write(&pattern, format, &mut bytes).expect("a small pattern can be written");
+    let written = String::from_utf8(bytes).expect("a pattern file is text");
+    let again = pattern::parse(&written, format, Settings::default()).into_result(&written);
+    let again = again.unwrap_or_else(|error| panic!("{error} in {written:?}"));
+    assert!(same_cells(&pattern.universe, &again.universe), "other cells in {written:?}");
+    assert_eq!(pattern.universe.rule(), again.universe.rule(), "in {written:?}");
+}
+
+/// Takes a file from its bytes, as loading does.
+pub fn load(bytes: &[u8]) {
+    if let Ok(text) = pattern::decode(bytes)
+        && let Some(format) = pattern::detect(&text)
+    {
+        parse(&text, format);
+    }
+}
+
+/// A rule must read back from its own spelling.
+pub fn rule(text: &str) {
+    if let Ok(rule) = text.parse::<Rule>() {
+        assert_eq!(rule.to_string().parse::<Rule>().ok(), Some(rule));
+    }
+}
+
+/// Runs `keys` as typed and as a file, with no access to files.
+pub fn workbench(keys: &str) {
+    for typed in [true, false] {
+        let mut bench = Workbench::sandbox(3000, settings());
+        if typed {
+            bench.batch = false;
+            bench.resize(12, 6);
+            bench.feed(keys);
+        } else {
+            bench.run_script("keys", keys.to_owned());
+        }
+        while bench.busy() {
+            bench.work(Duration::MAX, &Control::default());
+            bench.take_error();
+        }
+        let (screen, object) = (bench.screen(), bench.objects.current());
+        assert!(screen.cursor.0 < bench.size.width as usize && screen.cursor.1 < screen.rows.len());
+        assert!(object.marks.cells().all(|(x, y)| object.universe().get(x, y)), "a dead mark");
+    }
+}

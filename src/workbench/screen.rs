@@ -1,0 +1,100 @@
+//! What the user sees: the picture and the status line.
+
+use super::Workbench;
+use super::keys::Mode;
+use super::syntax::ESCAPE;
+use crate::engine::{Bounds, Rule};
+
+#[derive(Clone)]
+pub(crate) struct Screen {
+    /// ASCII, with no trailing spaces.
+    pub(crate) rows: Vec<String>,
+    /// Column and row.
+    pub(crate) cursor: (usize, usize),
+    /// [`Workbench::status`], then [`Workbench::typed`].
+    pub(crate) status_line: String,
+    pub(crate) view: Bounds,
+}
+
+impl Workbench {
+    /// While a macro, loop or file is running, the picture is that of its start or of its latest
+    /// `;updateview`.
+    pub(crate) fn screen(&self) -> Screen {
+        let status_line = match self.typed() {
+            typed if typed.is_empty() => self.status(),
+            typed => format!("{}  {typed}", self.status()),
+        };
+        Screen { status_line, ..self.held.clone().unwrap_or_else(|| self.picture()) }
+    }
+
+    pub(super) fn picture(&self) -> Screen {
+        let object = self.objects.current();
+        let (view, scale) = (object.view.bounds(self.size), object.view.scale);
+        let (width, height) = (self.size.width as usize, self.size.height as usize);
+        let counts = object.universe().density(view.x, view.y, width, height, scale.unsigned_abs());
+        let marks = (scale == 1).then(|| object.marks.bitmap(view));
+        let rows = counts.chunks(width).enumerate().map(|(row, counts)| {
+            let characters = counts.iter().enumerate().map(|(column, &count)| match &marks {
+                _ if count == 0 => self.grid,
+                Some(marks) if marks.get(column, row) => '#',
+                Some(_) => 'O',
+                None => char::from_digit(count, 10).unwrap_or('*'),
+            });
+            let mut line: String = characters.collect();
+            line.truncate(line.trim_end().len());
+            line
+        });
+        let cursor = object.state.cursor;
+        let cursor =
+            (((cursor.x - view.x) / scale) as usize, ((cursor.y - view.y) / scale) as usize);
+        Screen { rows: rows.collect(), cursor, status_line: String::new(), view }
+    }
+
+    /// The counts, and whatever is not at its default.
+    pub(crate) fn status(&self) -> String {
+        let object = self.objects.current();
+        let (universe, view) = (object.universe(), object.view);
+        let (cells, changes) = (universe.population(), object.state.changes);
+        let mut status = format!("Gen {}, cells {cells}", universe.generation());
+        match cells - universe.population_in(view.visible(self.size)) {
+            0 => {}
+            unseen => status += &format!(" ({unseen} out of view)"),
+        }
+        status += &format!(", born {}, died {}", changes.births, changes.deaths);
+        let automatic = if view.automatic { "auto-" } else { "" };
+        let notes = [
+            object.run.as_ref().map(|_| if self.waiting { "waiting" } else { "running" }.into()),
+            (self.frequency > 1).then(|| format!("frequency {}", self.frequency)),
+            (view.scale > 1 || view.automatic).then(|| format!("{automatic}scale {}", view.scale)),
+            (*universe.rule() != Rule::default()).then(|| format!("rule {}", universe.rule())),
+            object.locked.then(|| "locked".into()),
+            self.input.describe().map(|level| format!("{level} (depth {})", self.input.depth())),
+            self.input.counter(1).map(|counter| format!("counter {counter}")),
+            match self.mode {
+                Mode::Move => None,
+                Mode::Insert => Some("inserting".into()),
+                Mode::Delete => Some("deleting".into()),
+            },
+            (object.name != super::objects::MAIN).then(|| format!("object {}", object.name)),
+        ];
+        notes.into_iter().flatten().fold(status, |status, note| status + ", " + &note)
+    }
+
+    /// The command that is half typed, with no control characters.
+    pub(crate) fn typed(&self) -> String {
+        self.input.keyboard.typed().replace(ESCAPE, "ESC ").replace(char::is_control, " ")
+    }
+
+    /// The command that moves the cursor to a character of the screen. A click is fed as keys, so
+    /// that a macro records it like any other move.
+    pub(crate) fn keys_to_reach(&self, column: usize, row: usize) -> String {
+        let object = self.objects.current();
+        let (view, scale) = (object.view.bounds(self.size), i128::from(object.view.scale));
+        let offset = |edge: i64, index: usize, pointer: i64| {
+            i128::from(edge) + index as i128 * scale + scale / 2 - i128::from(pointer)
+        };
+        let (right, down) =
+            (offset(view.x, column, object.pointer.x), offset(view.y, row, object.pointer.y));
+        format!("{down},{right}c")
+    }
+}

@@ -1,0 +1,126 @@
+//! `life-ls render`, with its pictures decoded again.
+
+use std::fs;
+use std::io::Cursor;
+use std::process::Command;
+
+use tempfile::TempDir;
+
+/// The file that `life-ls render ARGUMENTS -o NAME` writes, or its error.
+fn render(arguments: &str, name: &str) -> Result<Vec<u8>, String> {
+    let folder = TempDir::new().unwrap();
+    fs::write(folder.path().join("text"), "|\té\n").unwrap();
+    fs::write(folder.path().join("far.rle"), "x = 100003, y = 1\n3o99997b3o!").unwrap();
+    let output = Command::new(env!("CARGO_BIN_EXE_life-ls"))
+        .current_dir(&folder)
+        .args(["render", "-o", name])
+        .args(arguments.split(' '))
+        .output()
+        .unwrap();
+    let file = fs::read(folder.path().join(name));
+    assert_eq!(output.status.success(), file.is_ok());
+    file.map_err(|_| String::from_utf8(output.stderr).unwrap())
+}
+
+/// Rows of `.` for the background, `+` for the grid, `O` for live, `b` for born and `?` for a shade.
+fn sketch(rgb: impl Iterator<Item = [u8; 3]>, width: usize) -> String {
+    let symbols = rgb.map(|color| match color {
+        [0x10, 0x14, 0x1c] => '.',
+        [0x1b, 0x21, 0x2d] => '+',
+        [0x7f, 0xc8, 0xf8] => 'O',
+        [0xff, 0xd1, 0x66] => 'b',
+        _ => '?',
+    });
+    let symbols: Vec<_> = symbols.collect();
+    symbols.chunks(width).map(String::from_iter).collect::<Vec<_>>().join("/")
+}
+
+fn png(arguments: &str) -> String {
+    let mut decoder = png::Decoder::new(Cursor::new(render(arguments, "a.png").unwrap()));
+    decoder.set_transformations(png::Transformations::EXPAND);
+    let mut reader = decoder.read_info().unwrap();
+    let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+    let width = reader.next_frame(&mut pixels).unwrap().width;
+    sketch(pixels.as_chunks().0.iter().copied(), width as usize)
+}
+
+/// Each frame as a viewer shows it, with its delay.
+fn gif(arguments: &str) -> Vec<(String, u16)> {
+    let mut decoder = gif::Decoder::new(Cursor::new(render(arguments, "a.GIF").unwrap())).unwrap();
+    let palette = decoder.global_palette().unwrap().as_chunks::<3>().0.to_vec();
+    let width = usize::from(decoder.width());
+    let mut screen = vec![0; width * usize::from(decoder.height())];
+    let mut frames = Vec::new();
+    while let Some(frame) = decoder.read_next_frame().unwrap() {
+        screen[usize::from(frame.top) * width..][..frame.buffer.len()]
+            .copy_from_slice(&frame.buffer);
+        frames.push((
+            sketch(screen.iter().map(|&index| palette[usize::from(index)]), width),
+            frame.delay,
+        ));
+    }
+    frames
+}
+
+#[test]
+fn a_png_shows_one_generation() {
+    assert_eq!(png("xp2_7 --cell-size 1 --margin 1"), ".../.O./.O./.O./...");
+    assert_eq!(png("xp2_7 --cell-size 2 --margin 0 -g 1"), "bbOObb/bbOObb");
+    assert_eq!(png("xp2_7 --cell-size 1 --margin 0 -g 1 --crop"), "./O/.");
+    assert_eq!(
+        png("xp2_7 --cell-size 5 --margin 0 -g 1 --born #7fc8f8"),
+        format!("{}{}", "OOOO+OOOO+OOOO+/".repeat(4), "+".repeat(15))
+    );
+    assert_eq!(png("xp2_7 --rule B/S -g 1 --cell-size 1 --margin 1"), ".../.../...");
+}
+
+#[test]
+fn the_size_follows_the_pattern() {
+    let width = |picture: &str| picture.find('/').unwrap();
+    assert_eq!(width(&png("block")), 6 * 16);
+    assert_eq!(width(&png("block --size 20")), 6 * 3);
+    let far = png("far.rle --size 100");
+    assert!(width(&far) <= 100 && far.matches('?').count() == 2, "{far}");
+}
+
+#[test]
+fn an_svg_has_a_path_for_each_colour() {
+    let svg =
+        String::from_utf8(render("xp2_7 -g 1 --cell-size 3 --margin 0", "a.svg").unwrap()).unwrap();
+    assert!(svg.contains(r#"width="9" height="3" viewBox="0 0 3 1""#), "{svg}");
+    assert!(svg.contains(r##"<path fill="#7fc8f8" d="M1 0h1v1h-1z"/>"##), "{svg}");
+    assert!(svg.contains(r##"<path fill="#ffd166" d="M0 0h1v1h-1zM2 0h1v1h-1z"/>"##), "{svg}");
+}
+
+#[test]
+fn a_gif_shows_the_whole_run() {
+    let frames = gif("xp2_7 -g 2 --cell-size 1 --margin 0 --fps 20");
+    assert_eq!(
+        frames,
+        [".O./.O./.O.", ".../bOb/...", ".b./.O./.b."].map(|frame| (frame.to_owned(), 5))
+    );
+    assert_eq!(gif("block -g 10 --step 4").len(), 4);
+    assert_eq!(gif("block --cell-size 1").len(), 101);
+}
+
+#[test]
+fn a_gif_of_a_text_opens_on_its_letters() {
+    let frames = gif("text -g 0 --cell-size 8 --margin 0");
+    let first_row = |frame: usize| frames[frame].0.split('/').next().unwrap();
+    assert!(first_row(0).starts_with("...OO...........") && first_row(0)[64..].contains('O'));
+    assert!(first_row(1).starts_with("OOOOOOO+.......+") && first_row(1).ends_with("OOOOOOO+"));
+}
+
+#[test]
+fn refusals_leave_no_file() {
+    for (arguments, name, cause) in [
+        ("block", "a.jpg", ".png, .svg or .gif"),
+        ("far.rle --cell-size 1", "a.png", "16384 pixels a side"),
+        ("block -g 1e9", "a.gif", "--step"),
+        ("block --live red", "a.png", "#rrggbb"),
+        ("block", "missing/a.png", "cannot write missing/a.png"),
+    ] {
+        let error = render(arguments, name).unwrap_err();
+        assert!(error.contains(cause), "{error}");
+    }
+}

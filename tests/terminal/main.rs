@@ -1,0 +1,6 @@
+//! `life-ls workbench` and `life-ls play`, key by key in tmux.
+#![cfg(unix)]
+
+mod play;
+mod tmux;
+mod workbench;

@@ -1,0 +1,151 @@
+use std::fs;
+
+use crate::tmux::Tmux;
+
+/// A blinker and a block.
+const TEXT: &str = "\n  foo     if\n          {}\n";
+const GREEN: &str = "\x1b[38;5;2m";
+
+fn start(options: &str) -> Option<Tmux> {
+    Tmux::start(&format!("play text {options}"), &[("text", TEXT)])
+        .inspect(|tmux| tmux.shows("Generation 0: population 7"))
+}
+
+#[test]
+fn steps_forward_and_back_and_leaves_the_file() {
+    let Some(tmux) = start("") else { return };
+    tmux.shows("\n  ***     **\n          **\n");
+    tmux.answers("y", "Generation 1: population 7, births 2, deaths 2");
+    tmux.shows("   *\n   *      **\n   *      **\n");
+    tmux.answers(" ", "Generation 2:");
+    tmux.answers("100y", "Generation 102:");
+    tmux.answers("b", "Generation 101:");
+    tmux.answers("2\x7f", "Generation 99:");
+    tmux.answers("?", "carry the game into the workbench");
+    tmux.answers("x", "Continue?");
+    tmux.answers("e", "population 0");
+    tmux.send("q");
+    tmux.ends(0);
+    assert!(!tmux.screen().contains('*'));
+    assert_eq!(fs::read_to_string(tmux.path("text")).unwrap(), TEXT);
+}
+
+#[test]
+fn plays_at_a_chosen_speed_until_halted() {
+    let Some(tmux) = start("") else { return };
+    tmux.answers("p", "Playing 10 generations a second");
+    tmux.answers("++++-", "Playing 60 generations a second");
+    tmux.until("ten generations", || tmux.number_after("Generation ") > 10);
+    tmux.answers("p", "Continue?");
+    let halted = tmux.number_after("Generation ");
+    tmux.answers("b", &format!("Generation {}:", halted - 1));
+    tmux.send("\x07");
+    tmux.ends(0);
+}
+
+#[test]
+fn pausing_overwrites_cells() {
+    let Some(tmux) = start("") else { return };
+    tmux.answers("n", "Paused");
+    tmux.answers("qyx\x7f\r   ", "**\n   **     **\n");
+    tmux.press("Down");
+    tmux.has_cursor(3, 2);
+    tmux.answers("\x1b", "Continue?");
+    tmux.shows("Generation 0: population 8");
+}
+
+#[test]
+fn clicks_set_and_kill_cells() {
+    let Some(tmux) = start("") else { return };
+    tmux.mouse(0, &[(0, 0), (5, 0)]);
+    tmux.shows("******\n");
+    tmux.mouse(16, &[(1, 0)]);
+    tmux.mouse(2, &[(3, 0)]);
+    tmux.shows("* * **\n");
+}
+
+#[test]
+fn cells_just_born_have_a_colour_that_can_be_turned_off() {
+    for (options, at_first) in [("", true), ("--no-born-color", false)] {
+        let Some(tmux) = start(options) else { return };
+        tmux.answers("y", "Generation 1:");
+        assert_eq!(tmux.colors().matches(GREEN).count(), if at_first { 2 } else { 0 });
+        tmux.send("C");
+        tmux.until("the other colour", || tmux.colors().contains(GREEN) != at_first);
+    }
+}
+
+#[test]
+fn the_canvas_zooms_and_takes_clicks() {
+    let Some(tmux) = start("") else { return };
+    tmux.answers("c", "2 px per cell");
+    tmux.shows("⣿⣿\n");
+    tmux.answers("ooo", "1 px = 4 cells");
+    tmux.answers("iiii", "4 px per cell");
+    tmux.mouse(0, &[(0, 0)]);
+    tmux.shows("population 8");
+    tmux.answers("c", "\n  ***     **\n");
+    tmux.shows("(1 off screen)");
+    tmux.send("\x1b");
+    tmux.ends(0);
+}
+
+#[test]
+fn the_rule_can_be_changed() {
+    let Some(tmux) = start("") else { return };
+    tmux.answers("rB3/S9\r", "9");
+    tmux.answers("rB/S\r", "rule B/S");
+    tmux.answers("y", "population 0, births 0, deaths 7");
+}
+
+#[test]
+fn keep_leaves_the_picture_printed() {
+    let Some(tmux) = start("") else { return };
+    tmux.send("yK");
+    tmux.ends(0);
+    assert!(tmux.screen().starts_with("   *\n   *      **\n   *      **\nstatus"));
+    assert_eq!(fs::read_to_string(tmux.path("text")).unwrap(), TEXT);
+}
+
+#[test]
+fn the_game_carries_into_the_workbench() {
+    let Some(tmux) = start("") else { return };
+    tmux.answers("3yw", "Gen 3, cells 7");
+    tmux.shows("   O\n   O      OO\n   O      OO\n");
+    tmux.send(";quit\r");
+    tmux.ends(0);
+}
+
+#[test]
+fn a_long_step_can_be_stopped() {
+    let Some(tmux) = Tmux::start("play glider --engine tiles", &[]) else { return };
+    tmux.shows("Generation 0: population 5");
+    tmux.answers("999999999999y", "Working: generation");
+    tmux.answers("\x03", "cancelled");
+    tmux.answers("y", "Generation 1:");
+}
+
+#[test]
+fn held_keys_build_no_backlog() {
+    let Some(tmux) = Tmux::start("play glider --engine tiles", &[]) else { return };
+    tmux.shows("Generation 0:");
+    // Each step takes far longer than a key may wait.
+    tmux.answers(&format!("3000000{}?", "y".repeat(50)), "Any key goes back");
+    tmux.shows("Generation 3000000:");
+}
+
+#[test]
+fn text_comes_from_a_pipe_or_from_nowhere() {
+    let Some(tmux) = Tmux::start("play - <text", &[("text", TEXT)]) else { return };
+    tmux.shows("Generation 0: population 7");
+    tmux.answers("y", "Generation 1:");
+    let Some(tmux) = Tmux::start("play", &[]) else { return };
+    tmux.shows("*****");
+}
+
+#[test]
+fn a_missing_file_is_an_error() {
+    let Some(tmux) = Tmux::start("play missing.txt", &[]) else { return };
+    tmux.ends(1);
+    assert!(tmux.screen().contains("missing.txt"));
+}
