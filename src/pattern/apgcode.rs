@@ -6,7 +6,7 @@
 
 use super::lines::{Line, filled_lines};
 use super::reader::{Outcome, Reader, stray, whole_number};
-use super::shape::{Cycle, Orientation, Shape};
+use super::shape::{Orbit, Orientation, Shape};
 use super::{Problem, WriteError};
 use crate::engine::{Rule, Universe};
 
@@ -106,23 +106,21 @@ pub(super) fn find(universe: &Universe) -> Result<String, WriteError> {
     if universe.population() == 0 {
         return Ok(format!("xs0_0{rule}"));
     }
-    let (mut phases, mut later, mut work) = (Vec::new(), universe.clone(), 0);
-    while is_small(&later) && work < MAX_WORK && (phases.len() as u64) < MAX_PERIOD {
-        work += later.population();
-        phases.push(Shape::of(&later));
-        later.step(1)?;
-        if let Some(cycle) = Cycle::between(universe, &later) {
-            return Ok(format!("{}{rule}", encode(&phases, cycle, universe.rule())));
-        }
-    }
-    match later.population() {
-        0 => refuse("it dies"),
-        _ if phases.is_empty() => refuse("it is too large"),
-        _ => refuse(&format!(
-            "only still lifes, oscillators and spaceships do, and it does not repeat in {} \
-             generations",
-            phases.len()
+    let (mut generations, mut work, mut is_cut_short) = (0, 0, false);
+    let orbit = Orbit::find(universe, |phase| {
+        is_cut_short = !is_small(phase) || work >= MAX_WORK || generations == MAX_PERIOD;
+        generations += u64::from(!is_cut_short);
+        work += phase.population();
+        Ok::<_, WriteError>(!is_cut_short)
+    })?;
+    match orbit.and_then(|orbit| encode(&orbit, universe.rule())) {
+        Some(code) => Ok(code + &rule),
+        None if generations == 0 => refuse("it is too large"),
+        None if is_cut_short => refuse(&format!(
+            "only still lifes, oscillators and spaceships do, and it does not repeat in \
+             {generations} generations"
         )),
+        None => refuse("it dies"),
     }
 }
 
@@ -132,23 +130,21 @@ pub(crate) fn is_small(universe: &Universe) -> bool {
         && universe.bounds().is_some_and(|bounds| bounds.width.max(bounds.height) <= MAX_SIDE)
 }
 
-/// The code of an object, from all its phases.
-pub(crate) fn encode(phases: &[Shape], cycle: Cycle, rule: &Rule) -> String {
-    let mut best: Option<Vec<u8>> = None;
-    for phase in phases {
-        for orientation in Orientation::symmetries(rule) {
-            let code = strips(phase, orientation);
-            if best.as_ref().is_none_or(|best| (code.len(), &code) < (best.len(), best)) {
-                best = Some(code);
-            }
-        }
+/// The code of an object, unless it is too large for one.
+pub(crate) fn encode(orbit: &Orbit, rule: &Rule) -> Option<String> {
+    let shapes = orbit.phases.iter().map(|phase| &phase.shape);
+    if shapes.clone().any(|shape| shape.size().0.max(shape.size().1) > MAX_SIDE) {
+        return None;
     }
-    let prefix = match cycle.period {
-        period if cycle.moves() => format!("xq{period}"),
-        1 => format!("xs{}", phases.first().map_or(0, |phase| phase.cells().len())),
+    let ways = Orientation::symmetries(rule);
+    let codes = shapes.flat_map(|shape| ways.iter().map(|&way| strips(shape, way)));
+    let best = codes.min_by(|a, b| (a.len(), a).cmp(&(b.len(), b)))?;
+    let prefix = match orbit.cycle.period {
+        period if orbit.cycle.moves() => format!("xq{period}"),
+        1 => format!("xs{}", orbit.phases[0].shape.cells().len()),
         period => format!("xp{period}"),
     };
-    format!("{prefix}_{}", String::from_utf8_lossy(&best.unwrap_or_default()))
+    Some(format!("{prefix}_{}", String::from_utf8_lossy(&best)))
 }
 
 fn strips(shape: &Shape, orientation: Orientation) -> Vec<u8> {

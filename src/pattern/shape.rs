@@ -13,9 +13,20 @@ impl Orientation {
     pub(crate) const CLOCKWISE: Self = Orientation(5);
     pub(crate) const ANTICLOCKWISE: Self = Orientation(6);
 
+    pub(crate) const ALL: [Self; 8] =
+        [Self(0), Self(1), Self(2), Self(3), Self(4), Self(5), Self(6), Self(7)];
+
     /// The orientations in which a pattern behaves alike under `rule`.
-    pub(crate) fn symmetries(rule: &Rule) -> impl Iterator<Item = Self> + Clone + use<> {
-        (0..if is_isotropic(rule) { 8 } else { 1 }).map(Orientation)
+    pub(super) fn symmetries(rule: &Rule) -> Vec<Self> {
+        let keeps_rule = |way: &Self| {
+            let target = |at: u64| way.apply((at % 3, at / 3), (3, 3));
+            let bits: [u64; 9] = std::array::from_fn(|at| target(at as u64)).map(|(x, y)| 3 * y + x);
+            (0..512).all(|cells: usize| {
+                let turned = (0..9).fold(0, |turned, at| turned | (cells >> at & 1) << bits[at]);
+                (0..2).all(|parity| rule.next(cells, parity) == rule.next(turned, parity))
+            })
+        };
+        Self::ALL.into_iter().filter(keeps_rule).collect()
     }
 
     /// The new width and height.
@@ -31,23 +42,22 @@ impl Orientation {
     }
 }
 
-fn is_isotropic(rule: &Rule) -> bool {
-    let rule = rule.with_grid(None).to_string();
-    !rule.starts_with("MAP") && !rule.ends_with('H')
-}
-
 /// After how many generations the rule does the same again: a B0 rule may alternate.
 pub(crate) fn rule_period(rule: &Rule) -> u64 {
-    let rule = rule.with_grid(None).to_string();
-    if rule.starts_with("B0") && !rule.ends_with('8') { 2 } else { 1 }
+    if (0..512).all(|cells| rule.next(cells, 0) == rule.next(cells, 1)) { 1 } else { 2 }
 }
 
-/// An empty universe with the rule, generation and settings of `model`.
-pub(crate) fn empty_like(model: &Universe) -> Universe {
+/// A universe with the rule and settings of `model`, and only these cells.
+pub(crate) fn with_cells(
+    model: &Universe,
+    generation: u64,
+    cells: impl IntoIterator<Item = (i64, i64)>,
+) -> Result<Universe, Error> {
     let mut universe = Universe::new(model.rule().clone());
     universe.configure(model.settings());
-    universe.set_generation(model.generation());
-    universe
+    universe.set_generation(generation);
+    cells.into_iter().try_for_each(|(x, y)| universe.set(x, y, true))?;
+    Ok(universe)
 }
 
 /// A copy with its top left corner at `corner`.
@@ -61,7 +71,7 @@ pub(crate) fn turned(
     orientation: Orientation,
     corner: (i64, i64),
 ) -> Result<Universe, Error> {
-    let mut copy = empty_like(universe);
+    let mut copy = with_cells(universe, universe.generation(), [])?;
     let Some(bounds) = universe.bounds() else { return Ok(copy) };
     let place = |x: i64, y: i64| {
         let cell = (x.abs_diff(bounds.x), y.abs_diff(bounds.y));
@@ -92,8 +102,14 @@ impl Shape {
 
     pub(crate) fn from_cells(cells: &[(i64, i64)]) -> Self {
         let (left, top) = corner(cells);
-        let mut cells: Vec<_> =
-            cells.iter().map(|&(x, y)| (x.abs_diff(left), y.abs_diff(top))).collect();
+        Shape::new(cells.iter().map(|&(x, y)| (x.abs_diff(left), y.abs_diff(top))).collect())
+    }
+
+    pub(crate) fn oriented(&self, orientation: Orientation) -> Self {
+        Shape::new(self.turned(orientation).collect())
+    }
+
+    fn new(mut cells: Vec<(u64, u64)>) -> Self {
         cells.sort_by_key(|&(x, y)| (y, x));
         let size = cells.iter().fold((0, 0), |(w, h), &(x, y)| (w.max(x + 1), h.max(y + 1)));
         Shape { cells, size }
@@ -134,15 +150,46 @@ impl Cycle {
     /// place counts, since the edges may treat another differently.
     pub(crate) fn between(start: &Universe, later: &Universe) -> Option<Self> {
         let period = later.generation() - start.generation();
-        if start.population() != later.population() {
-            return None;
-        }
         let (from, to) = (start.bounds()?, later.bounds()?);
         let (dx, dy) = (to.x.checked_sub(from.x)?, to.y.checked_sub(from.y)?);
         let is_same = (from.width, from.height) == (to.width, to.height)
-            && period.is_multiple_of(rule_period(start.rule()))
             && ((dx, dy) == (0, 0) || start.rule().grid().is_none())
-            && start.runs().map(|(x, y, length)| (x + dx, y + dy, length)).eq(later.runs());
+            && start.runs().map(|(x, y, length)| (x + dx, y + dy, length)).eq(later.runs())
+            && period.is_multiple_of(rule_period(start.rule()));
         is_same.then_some(Cycle { period, displacement: (dx, dy) })
+    }
+}
+
+/// All the generations of one period.
+pub(crate) struct Orbit {
+    pub phases: Vec<Phase>,
+    pub cycle: Cycle,
+}
+
+pub(crate) struct Phase {
+    pub shape: Shape,
+    /// From the first phase's top left corner to this one's.
+    pub offset: (i64, i64),
+}
+
+impl Orbit {
+    /// Runs a copy of `start` until it repeats, for as long as it lives and `admits` each phase.
+    pub(crate) fn find<E: From<Error>>(
+        start: &Universe,
+        mut admits: impl FnMut(&Universe) -> Result<bool, E>,
+    ) -> Result<Option<Self>, E> {
+        let Some(first) = start.bounds() else { return Ok(None) };
+        let (mut phases, mut later) = (Vec::new(), start.clone());
+        while let Some(bounds) = later.bounds()
+            && admits(&later)?
+        {
+            let offset = (bounds.x - first.x, bounds.y - first.y);
+            phases.push(Phase { shape: Shape::of(&later), offset });
+            later.step(1)?;
+            if let Some(cycle) = Cycle::between(start, &later) {
+                return Ok(Some(Orbit { phases, cycle }));
+            }
+        }
+        Ok(None)
     }
 }

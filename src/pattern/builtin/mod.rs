@@ -33,6 +33,17 @@ pub(crate) enum Class {
 }
 
 impl Class {
+    pub(crate) fn period(self) -> Option<u64> {
+        match self {
+            Class::StillLife => Some(1),
+            Class::Oscillator(period)
+            | Class::Spaceship(period)
+            | Class::Gun(period)
+            | Class::Puffer(period) => Some(period),
+            Class::Growth | Class::Seed(_) => None,
+        }
+    }
+
     pub(crate) fn label(self) -> &'static str {
         match self {
             Class::StillLife => "still life",

@@ -1,0 +1,140 @@
+//! Guns: patterns that come back to their own cells with spaceships to spare.
+
+use rustc_hash::FxHashSet;
+
+use super::budget::{Budget, Stopped};
+use super::islands::Islands;
+use super::objects::{self, Census, Object};
+use super::paths::Path;
+use super::{Cell, Fate, Report};
+use crate::engine::Universe;
+use crate::pattern::shape::{Orientation, Shape, with_cells};
+use crate::pattern::{Builtin, Class, builtins};
+
+/// How long groups are followed, so that each spaceship is one whole group.
+const SETTLING: u64 = 16;
+/// The longest period of a spaceship that a gun is known by.
+const SHIP_PERIOD: u64 = 100;
+/// A symmetric gun's population repeats up to this many times in its period.
+const MAX_SYMMETRY: u64 = 4;
+
+/// The report on `start`, if `now` is a gun. Its population has a rhythm of `rhythm` generations.
+pub(super) fn examine(
+    start: &Universe,
+    now: &Universe,
+    rhythm: u64,
+    budget: &mut Budget,
+) -> Result<Option<Report>, Stopped> {
+    let (core, escaped) = without_escaping(now, rhythm, budget)?;
+    if escaped.is_empty() {
+        return Ok(None);
+    }
+    let Some(later) = next_shot(&core, rhythm * MAX_SYMMETRY, budget)? else { return Ok(None) };
+    // What it has gained must fly clear, and leave the gun as it would have been without it.
+    let (once, twice) =
+        (without_escaping(&core, rhythm, budget)?.0, without_escaping(&later, rhythm, budget)?.0);
+    if !once.runs().eq(twice.runs()) {
+        return Ok(None);
+    }
+    let gained = later.cells().filter(|&(x, y)| !core.get(x, y));
+    let Some(shot) = spaceships(&later, gained, budget)? else { return Ok(None) };
+
+    let period = later.generation() - core.generation();
+    let generation = budget.earliest(start, start.generation(), core.generation(), |then| {
+        let next = budget.replay(then, then.generation() + period)?;
+        let flying: FxHashSet<_> =
+            escaped.iter().flat_map(|ship| ship.cells_at(then.generation())).collect();
+        Ok(then.cells().all(|cell| next.get(cell.0, cell.1) || flying.contains(&cell)))
+    })?;
+    let model = model(&core, period, budget)?;
+    let fate = Fate::Gun { period, model: model.map(|model| model.name) };
+    Ok(Some(Report {
+        name: model.filter(|_| generation == start.generation()),
+        census: Census::of(&shot, start.rule()),
+        ..Report::new(start, fate, generation)
+    }))
+}
+
+/// The universe a little later, without the spaceships that nothing can stop, and those ships.
+fn without_escaping(
+    universe: &Universe,
+    rhythm: u64,
+    budget: &mut Budget,
+) -> Result<(Universe, Vec<Object>), Stopped> {
+    let mut islands = Islands::new(universe);
+    islands.advance(SETTLING, budget)?;
+    let sorted = objects::sort(islands, universe, SHIP_PERIOD, budget)?;
+    let (generation, mut kept) = (sorted.generation, sorted.others);
+    let (ships, fixed): (Vec<_>, Vec<_>) = sorted.objects.into_iter().partition(Object::moves);
+    kept.extend(fixed.iter().flat_map(|object| object.cells_at(generation)));
+
+    // What goes out and comes back in one period gets no further than this.
+    let works = Path::around(&kept, rhythm);
+    let paths: Vec<_> = ships.iter().map(Path::of).collect();
+    let mut escaped = Vec::new();
+    for (ship, path) in ships.into_iter().zip(&paths) {
+        budget.spend(paths.len() as u128)?;
+        if works.iter().chain(&paths).any(|other| path.crosses(other)) {
+            kept.extend(ship.cells_at(generation));
+        } else {
+            escaped.push(ship);
+        }
+    }
+    Ok((with_cells(universe, generation, kept)?, escaped))
+}
+
+/// The first later generation that has all the cells of `core` and more.
+fn next_shot(core: &Universe, longest: u64, budget: &mut Budget) -> Result<Option<Universe>, Stopped> {
+    let (cells, mut later): (Vec<_>, _) = (core.cells().collect(), core.clone());
+    for _ in 0..longest {
+        let has_grown = budget.step(&mut later)? > cells.len() as u128;
+        if has_grown && cells.iter().all(|&(x, y)| later.get(x, y)) {
+            return Ok(Some(later));
+        }
+    }
+    Ok(None)
+}
+
+/// The objects that some cells of `universe` make up, if all are spaceships.
+fn spaceships(
+    universe: &Universe,
+    cells: impl Iterator<Item = Cell>,
+    budget: &mut Budget,
+) -> Result<Option<Vec<Object>>, Stopped> {
+    let alone = with_cells(universe, universe.generation(), cells)?;
+    let sorted = objects::separate(&alone, SHIP_PERIOD / 4, budget)?;
+    Ok(sorted.map(|sorted| sorted.objects).filter(|objects| objects.iter().all(Object::moves)))
+}
+
+/// The built-in gun that `core` is in some phase, apart from spaceships.
+fn model(
+    core: &Universe,
+    period: u64,
+    budget: &mut Budget,
+) -> Result<Option<&'static Builtin>, Stopped> {
+    for builtin in builtins().iter().filter(|builtin| builtin.class == Class::Gun(period)) {
+        let shape = Shape::of(&builtin.pattern().universe);
+        let turned: Vec<Vec<_>> = Orientation::ALL.map(|way| shape.turned(way).collect()).into();
+        let mut phase = core.clone();
+        for _ in 0..period {
+            let cells: FxHashSet<_> = phase.cells().collect();
+            budget.spend((cells.len() * turned.len()) as u128)?;
+            if let Some(found) = turned.iter().find_map(|shape| locate(shape, &cells)) {
+                let rest = cells.difference(&found).copied();
+                return Ok(spaceships(&phase, rest, budget)?.map(|_| builtin));
+            }
+            budget.step(&mut phase)?;
+        }
+    }
+    Ok(None)
+}
+
+/// A copy of `shape` among `cells`.
+fn locate(shape: &[(u64, u64)], cells: &FxHashSet<Cell>) -> Option<FxHashSet<Cell>> {
+    let &(first_x, first_y) = shape.first()?;
+    cells.iter().find_map(|&(x, y)| {
+        let (left, top) = (x - first_x as i64, y - first_y as i64);
+        let copy = shape.iter().map(|&(x, y)| (left + x as i64, top + y as i64));
+        copy.clone().all(|cell| cells.contains(&cell)).then(|| copy.collect())
+    })
+}

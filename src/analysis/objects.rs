@@ -1,0 +1,181 @@
+//! Periodic objects: where they are at any generation, and how many there are of each kind.
+
+use std::cmp::Reverse;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::budget::{Budget, LISTED, Stopped};
+use super::islands::Islands;
+use super::{Cell, names};
+use crate::engine::{Rule, Universe};
+use crate::pattern::shape::{Cycle, Orbit, Shape, corner, with_cells};
+use crate::pattern::{Builtin, apgcode};
+
+/// Groups that still meet after this many rounds have not settled.
+const MAX_ROUNDS: usize = 6;
+
+/// A still life, an oscillator or a spaceship, running on its own.
+pub(super) struct Object {
+    pub orbit: Rc<Orbit>,
+    /// Where its top left corner is at `generation`, when it is in the orbit's first phase.
+    pub corner: Cell,
+    pub generation: u64,
+}
+
+impl Object {
+    pub(super) fn moves(&self) -> bool {
+        self.orbit.cycle.moves()
+    }
+
+    /// The whole periods and the phase at a generation, which may be an earlier one.
+    fn time(&self, generation: u64) -> (i64, usize) {
+        let time = generation.wrapping_sub(self.generation) as i64;
+        let period = self.orbit.cycle.period as i64;
+        (time.div_euclid(period), time.rem_euclid(period) as usize)
+    }
+
+    pub(super) fn population_at(&self, generation: u64) -> usize {
+        self.orbit.phases[self.time(generation).1].shape.cells().len()
+    }
+
+    pub(super) fn cells_at(&self, generation: u64) -> impl Iterator<Item = Cell> {
+        let (laps, phase) = self.time(generation);
+        let (phase, (dx, dy)) = (&self.orbit.phases[phase], self.orbit.cycle.displacement);
+        let left = self.corner.0 + phase.offset.0 + laps * dx;
+        let top = self.corner.1 + phase.offset.1 + laps * dy;
+        phase.shape.cells().iter().map(move |&(x, y)| (left + x as i64, top + y as i64))
+    }
+}
+
+/// The groups of a universe, by whether they repeat when left alone.
+pub(super) struct Sorted {
+    pub objects: Vec<Object>,
+    pub others: Vec<Cell>,
+    pub generation: u64,
+}
+
+/// Runs each group alone for up to `longest` generations. `model` gives the rule and the settings.
+pub(super) fn sort(
+    islands: Islands,
+    model: &Universe,
+    longest: u64,
+    budget: &mut Budget,
+) -> Result<Sorted, Stopped> {
+    let generation = islands.generation;
+    let mut sorted = Sorted { objects: Vec::new(), others: Vec::new(), generation };
+    let mut known = FxHashMap::<Shape, Option<Rc<Orbit>>>::default();
+    for cells in islands.split() {
+        let shape = Shape::from_cells(&cells);
+        if !known.contains_key(&shape) {
+            let alone = with_cells(model, generation, cells.iter().copied())?;
+            known.insert(shape.clone(), orbit(&alone, longest, budget)?.map(Rc::new));
+        }
+        match known[&shape].clone() {
+            Some(orbit) => sorted.objects.push(Object { orbit, corner: corner(&cells), generation }),
+            None => sorted.others.extend(cells),
+        }
+    }
+    Ok(sorted)
+}
+
+/// The phases of a pattern that repeats within `longest` generations.
+pub(super) fn orbit(
+    start: &Universe,
+    longest: u64,
+    budget: &mut Budget,
+) -> Result<Option<Orbit>, Stopped> {
+    Orbit::find(start, |phase| {
+        budget.spend(phase.population().saturating_mul(LISTED))?;
+        Ok(phase.generation() - start.generation() < longest)
+    })
+}
+
+/// The objects of a universe, if it consists only of objects, whose periods are about `period`.
+/// They have left each other alone for a whole common period, but spaceships may yet hit something.
+pub(super) fn separate(
+    universe: &Universe,
+    period: u64,
+    budget: &mut Budget,
+) -> Result<Option<Sorted>, Stopped> {
+    let mut round = period.max(8) * 2;
+    let mut islands = Islands::new(universe);
+    // A spark that dies without a trace belongs to no object, so the first round does not count.
+    islands.advance(round, budget)?;
+    for _ in 0..MAX_ROUNDS {
+        if islands.advance(round, budget)? {
+            continue;
+        }
+        let sorted = sort(islands.clone(), universe, 2 * round, budget)?;
+        match common_period(&sorted.objects).filter(|_| sorted.others.is_empty()) {
+            Some(common) if common <= round => return Ok(Some(sorted)),
+            Some(common) if common <= 16 * round => round = common,
+            _ => break,
+        }
+    }
+    Ok(None)
+}
+
+/// The least common multiple of the periods.
+pub(super) fn common_period(objects: &[Object]) -> Option<u64> {
+    objects.iter().try_fold(1u64, |common, object| {
+        let period = object.orbit.cycle.period;
+        let times = (1..=period).find(|&times| (common % period * times).is_multiple_of(period))?;
+        common.checked_mul(times)
+    })
+}
+
+/// A kind of object, whatever its phase and orientation.
+#[derive(Clone)]
+pub(crate) struct Species {
+    pub builtin: Option<&'static Builtin>,
+    pub apgcode: Option<String>,
+    pub cycle: Cycle,
+    /// In its smallest phase.
+    pub population: usize,
+}
+
+impl Species {
+    pub(super) fn of(orbit: &Orbit, rule: &Rule) -> Self {
+        let populations = orbit.phases.iter().map(|phase| phase.shape.cells().len());
+        Species {
+            builtin: names::of_orbit(orbit),
+            apgcode: apgcode::encode(orbit, rule),
+            cycle: orbit.cycle,
+            population: populations.min().unwrap_or(0),
+        }
+    }
+}
+
+/// How many objects there are of each kind, the commonest first.
+#[derive(Clone, Default)]
+pub(crate) struct Census(pub Vec<(Species, usize)>);
+
+impl Census {
+    pub(super) fn of(objects: &[Object], rule: &Rule) -> Self {
+        let mut counts = Vec::<(Species, usize)>::new();
+        let (mut by_orbit, mut by_code) = (FxHashMap::default(), FxHashMap::default());
+        for object in objects {
+            let index = *by_orbit.entry(Rc::as_ptr(&object.orbit)).or_insert_with(|| {
+                let species = Species::of(&object.orbit, rule);
+                let index = match species.apgcode.clone() {
+                    Some(code) => *by_code.entry(code).or_insert(counts.len()),
+                    None => counts.len(),
+                };
+                if index == counts.len() {
+                    counts.push((species, 0));
+                }
+                index
+            });
+            counts[index].1 += 1;
+        }
+        counts.sort_by_cached_key(|(species, count)| {
+            (Reverse(*count), species.builtin.is_none(), species.label())
+        });
+        Census(counts)
+    }
+
+    pub(crate) fn total(&self) -> usize {
+        self.0.iter().map(|(_, count)| count).sum()
+    }
+}

@@ -1,0 +1,74 @@
+//! The object at one cell of a picture.
+
+use rustc_hash::FxHashSet;
+
+use super::budget::{Budget, Limits};
+use super::objects::{self, Species};
+use super::{Cell, name_of};
+use crate::engine::{Bounds, Control, Universe};
+use crate::pattern::Builtin;
+use crate::pattern::shape::with_cells;
+
+/// How far from the cell an object may extend.
+const RADIUS: i64 = 64;
+/// The gaps that one object may have between its pieces, each tried in turn.
+const GAPS: [i64; 6] = [1, 2, 3, 5, 8, 12];
+const MAX_CELLS: usize = 500;
+const MAX_PERIOD: u64 = 64;
+const LIMITS: Limits = Limits { generations: MAX_PERIOD, work: 1_000_000 };
+
+pub(crate) enum Picked {
+    Named(&'static Builtin),
+    Periodic(Species),
+}
+
+/// The largest named object that holds the cell or a neighbour, or else the smallest periodic one.
+/// It is judged as it stands, whatever is about to hit it.
+pub(crate) fn object_at(universe: &Universe, (x, y): Cell) -> Option<Picked> {
+    let (left, top, side) = (x.checked_sub(RADIUS)?, y.checked_sub(RADIUS)?, 2 * RADIUS as usize);
+    let view = universe.bitmap(Bounds { x: left, y: top, width: side as u64, height: side as u64 });
+    let is_alive = |(x, y): Cell| x >= 0 && y >= 0 && view.get(x as usize, y as usize);
+    let middle = (RADIUS, RADIUS);
+    let seed = std::iter::once(middle).chain(around(middle, 1)).find(|&cell| is_alive(cell))?;
+
+    let open = Universe::new(universe.rule().with_grid(None));
+    let alone = |cells: &FxHashSet<Cell>| {
+        with_cells(&open, universe.generation() % 2, cells.iter().copied()).ok()
+    };
+    let mut clusters: Vec<_> = GAPS.iter().map_while(|&gap| cluster(seed, gap, is_alive)).collect();
+    clusters.dedup();
+    // Cells that only just miss their neighbours are an object if those leave them alone.
+    let first = clusters.first()?;
+    let near = first.iter().flat_map(|&cell| around(cell, 2)).filter(|&cell| is_alive(cell));
+    let (mut own, mut shared) = (alone(first)?, alone(&near.collect())?);
+    own.step(1).and_then(|()| shared.step(1)).ok()?;
+    let mut affected = first.iter().copied().chain(own.cells());
+    let is_disturbed = affected.any(|(x, y)| own.get(x, y) != shared.get(x, y));
+    let candidates: Vec<_> = clusters.iter().skip(is_disturbed.into()).filter_map(alone).collect();
+
+    if let Some(builtin) = candidates.iter().rev().find_map(name_of) {
+        return Some(Picked::Named(builtin));
+    }
+    let control = Control::default();
+    let mut budget = Budget::new(LIMITS, &control);
+    let orbit = candidates.iter().find_map(|it| objects::orbit(it, MAX_PERIOD, &mut budget).ok()?)?;
+    let species = Species::of(&orbit, open.rule());
+    Some(species.builtin.map_or(Picked::Periodic(species), Picked::Named))
+}
+
+fn around((x, y): Cell, reach: i64) -> impl Iterator<Item = Cell> {
+    (y - reach..=y + reach).flat_map(move |y| (x - reach..=x + reach).map(move |x| (x, y)))
+}
+
+/// The live cells that steps of up to `gap` reach from `seed`, unless they are many or go on past
+/// the edge of the view.
+fn cluster(seed: Cell, gap: i64, is_alive: impl Fn(Cell) -> bool) -> Option<FxHashSet<Cell>> {
+    let (mut cells, mut waiting) = (FxHashSet::from_iter([seed]), vec![seed]);
+    while let Some((x, y)) = waiting.pop() {
+        if cells.len() > MAX_CELLS || x.min(y) < gap || x.max(y) >= 2 * RADIUS - gap {
+            return None;
+        }
+        waiting.extend(around((x, y), gap).filter(|&cell| is_alive(cell) && cells.insert(cell)));
+    }
+    Some(cells)
+}

@@ -1,0 +1,181 @@
+//! Running a pattern until its fate shows.
+
+use rustc_hash::FxHashSet;
+
+use super::budget::{Budget, Stopped};
+use super::objects::{self, Census, Object, Species};
+use super::paths::Path;
+use super::{Fate, Growth, Report, gun, trend};
+use crate::engine::{Algorithm, Settings, Universe};
+use crate::pattern::apgcode;
+use crate::pattern::shape::{Cycle, rule_period};
+
+/// A larger pattern is not run at all: a macrocell file can hold more cells than any memory.
+const MAX_POPULATION: u128 = 1 << 24;
+/// The generations before the first look for a trend. The gaps then grow by a quarter.
+const FIRST_LOOK: u64 = 24;
+
+pub(super) fn run(universe: &Universe, budget: Budget) -> Report {
+    let population = universe.population();
+    if population == 0 {
+        return Report::new(universe, Fate::Dies, universe.generation());
+    }
+    if population > MAX_POPULATION {
+        return Report::so_far(universe, 0);
+    }
+    // Single generations suit tiles, and one thread leaves the others to games.
+    let mut start = universe.clone();
+    start.configure(Settings { engine: Algorithm::Tiles, threads: 1, ..universe.settings() });
+    let populations = vec![population as u32];
+    let mut search = Search { now: start.clone(), start, populations, budget };
+    search.pursue().unwrap_or_else(|Stopped| search.unknown())
+}
+
+struct Search<'a> {
+    start: Universe,
+    now: Universe,
+    /// Of each generation from `start` on.
+    populations: Vec<u32>,
+    budget: Budget<'a>,
+}
+
+impl Search<'_> {
+    fn pursue(&mut self) -> Result<Report, Stopped> {
+        let (mut mark, mut next_look) = (self.start.clone(), FIRST_LOOK);
+        for elapsed in 1..=self.budget.generations {
+            let population = self.budget.step(&mut self.now)?;
+            if population == 0 {
+                return Ok(Report::new(&self.start, Fate::Dies, self.now.generation()));
+            }
+            self.populations.push(u32::try_from(population).map_err(|_| Stopped)?);
+            if let Some(cycle) = self.cycle_since(&self.start) {
+                return Ok(self.repeats(cycle));
+            }
+            if let Some(cycle) = self.cycle_since(&mark) {
+                return self.enters_cycle(&mark, cycle);
+            }
+            // Brent's method: a mark that moves ever more rarely ends up inside any cycle.
+            if elapsed.is_power_of_two() {
+                mark = self.now.clone();
+            }
+            let is_due = elapsed >= next_look || elapsed == self.budget.generations;
+            if is_due && self.start.rule().grid().is_none() {
+                if let Some(report) = self.look()? {
+                    return Ok(report);
+                }
+                next_look = elapsed + FIRST_LOOK.max(elapsed / 4);
+            }
+        }
+        Err(Stopped)
+    }
+
+    fn population_at(&self, generation: u64) -> Option<u32> {
+        self.populations.get((generation - self.start.generation()) as usize).copied()
+    }
+
+    fn cycle_since(&self, earlier: &Universe) -> Option<Cycle> {
+        let is_as_large = self.population_at(earlier.generation()) == self.populations.last().copied();
+        is_as_large.then(|| Cycle::between(earlier, &self.now))?
+    }
+
+    /// The pattern is itself a still life, an oscillator or a spaceship.
+    fn repeats(&mut self, cycle: Cycle) -> Report {
+        // Its period is known. The rest is left out if there is no work left for it.
+        let is_open = self.start.rule().grid().is_none();
+        let orbit = (is_open && apgcode::is_small(&self.start))
+            .then(|| objects::orbit(&self.start, cycle.period, &mut self.budget).ok()?);
+        let species = orbit.flatten().map(|orbit| Species::of(&orbit, self.start.rule()));
+        let (name, apgcode) = species.map_or((None, None), |it| (it.builtin, it.apgcode));
+        let fate = Fate::Repeats { cycle, apgcode };
+        let census = self.census(cycle.period);
+        Report { name, census, ..Report::new(&self.start, fate, self.start.generation()) }
+    }
+
+    /// The whole universe repeats from `mark` on, if not before.
+    fn enters_cycle(&mut self, mark: &Universe, cycle: Cycle) -> Result<Report, Stopped> {
+        let differs = |&then: &u64| self.population_at(then) != self.population_at(then + cycle.period);
+        let first = self.start.generation();
+        let from = (first..mark.generation()).rfind(differs).map_or(first, |last| last + 1);
+        let generation = self.budget.earliest(&self.start, from, mark.generation(), |then| {
+            let next = self.budget.replay(then, then.generation() + cycle.period)?;
+            Ok(Cycle::between(then, &next).is_some())
+        })?;
+        let population = self.population_at(generation).map_or(0, u128::from);
+        let fate = Fate::Settles { period: cycle.period, population };
+        Ok(Report { census: self.census(cycle.period), ..Report::new(&self.start, fate, generation) })
+    }
+
+    /// The objects of a universe that repeats as a whole, if they can be told apart.
+    fn census(&mut self, period: u64) -> Census {
+        let mut objects = || {
+            // Objects that lean on the edge of a grid fall apart on the open plane.
+            let mut open = self.now.clone();
+            open.set_rule(open.rule().with_grid(None)).ok()?;
+            let sorted = objects::separate(&open, period, &mut self.budget).ok()??;
+            let is_exact = self.now.rule().grid().is_none()
+                || is_made_of(&self.now, &sorted.objects)
+                    && sorted.objects.iter().all(|it| period.is_multiple_of(it.orbit.cycle.period));
+            is_exact.then(|| Census::of(&sorted.objects, open.rule()))
+        };
+        objects().unwrap_or_default()
+    }
+
+    /// Follows up a rhythm in the population, if there is one.
+    fn look(&mut self) -> Result<Option<Report>, Stopped> {
+        let Some(trend) = trend::find(&self.populations) else { return Ok(None) };
+        let period = trend.period * rule_period(self.start.rule());
+        match trend.rise {
+            0 => self.scatters(period),
+            1.. => gun::examine(&self.start, &self.now, period, &mut self.budget),
+            _ => Ok(None),
+        }
+    }
+
+    /// The report, if only objects are left, and they are drawing apart for good.
+    fn scatters(&mut self, rhythm: u64) -> Result<Option<Report>, Stopped> {
+        let Some(sorted) = objects::separate(&self.now, rhythm, &mut self.budget)? else {
+            return Ok(None);
+        };
+        let objects = sorted.objects;
+        let paths: Vec<_> = objects.iter().map(Path::of).collect();
+        // If all keep together the universe repeats as a whole, which the search will see.
+        if paths.iter().all(|path| path.keeps_pace_with(&paths[0])) {
+            return Ok(None);
+        }
+        for (_, path) in objects.iter().zip(&paths).filter(|(object, _)| object.moves()) {
+            self.budget.spend(paths.len() as u128)?;
+            if paths.iter().any(|other| path.meets(other)) {
+                return Ok(None);
+            }
+        }
+
+        // It settled when it first looked as these objects would, had they always been there.
+        let period = objects::common_period(&objects).ok_or(Stopped)?;
+        let expected: Vec<usize> =
+            (0..period).map(|time| objects.iter().map(|it| it.population_at(time)).sum()).collect();
+        let expected_at = |generation: u64| expected[(generation % period) as usize] as u32;
+        let differs = |&then: &u64| self.population_at(then) != Some(expected_at(then));
+        let first = self.start.generation();
+        let from = (first..=self.now.generation()).rfind(differs).map_or(first, |last| last + 1);
+        let matches = |then: &Universe| Ok(is_made_of(then, &objects));
+        let generation = self.budget.earliest(&self.start, from, sorted.generation, matches)?;
+        let fate = Fate::Settles { period, population: expected_at(generation).into() };
+        let census = Census::of(&objects, self.start.rule());
+        Ok(Some(Report { census, ..Report::new(&self.start, fate, generation) }))
+    }
+
+    fn unknown(&self) -> Report {
+        let elapsed = self.populations.len() as u64 - 1;
+        // Only a trend of long standing is worth telling, since nothing has confirmed it.
+        let trend = trend::find(&self.populations).filter(|it| it.rise > 0 && it.held > elapsed / 4);
+        let growth = trend.map(|trend| Growth { cells: trend.rise as u64, period: trend.period });
+        Report::new(&self.start, Fate::Unknown { growth }, self.start.generation() + elapsed)
+    }
+}
+
+/// Whether a universe has the cells that the objects have at its generation, and no others.
+fn is_made_of(universe: &Universe, objects: &[Object]) -> bool {
+    let cells: Vec<_> = objects.iter().flat_map(|it| it.cells_at(universe.generation())).collect();
+    universe.population() == cells.len() as u128
+        && cells.into_iter().collect::<FxHashSet<_>>() == universe.cells().collect()
+}

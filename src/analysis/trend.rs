@@ -1,0 +1,41 @@
+//! Rhythms in a list of populations.
+
+/// A rhythm must have held for this many generations, and for half its period, to count.
+const LEAST_EVIDENCE: usize = 16;
+
+/// Lately, each population has differed from the one a period before as that one did in its turn.
+///
+/// The difference may depend on the phase, as in a stream of lightweight spaceships.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Trend {
+    pub period: u64,
+    /// The rise over the latest period.
+    pub rise: i64,
+    /// For how many generations it has held.
+    pub held: u64,
+}
+
+/// The rhythm that has held longest at the end of `populations`.
+pub(super) fn find(populations: &[u32]) -> Option<Trend> {
+    let count = populations.len();
+    let rise = |at: usize, period: usize| {
+        i64::from(populations[at]) - i64::from(populations[at - period])
+    };
+    let mut best: Option<(usize, usize)> = None;
+    for period in 1..=count * 2 / 5 {
+        // A multiple of a rhythm says nothing new while it lies within that rhythm.
+        if best.is_some_and(|(base, held)| period % base == 0 && 2 * period <= held) {
+            continue;
+        }
+        let holds = |&at: &usize| rise(at, period) == rise(at - period, period);
+        let held = (2 * period..count).rev().take_while(holds).count();
+        if held >= LEAST_EVIDENCE.max(period / 2) && best.is_none_or(|best| held > best.1) {
+            best = Some((period, held));
+        }
+    }
+    best.map(|(period, held)| Trend {
+        period: period as u64,
+        rise: rise(count - 1, period),
+        held: held as u64,
+    })
+}

@@ -1,0 +1,205 @@
+//! What the command line and the editor say about a pattern.
+
+use std::fmt;
+
+use super::pick::Picked;
+use super::objects::Species;
+use super::{Census, Fate, Growth, Report};
+use crate::engine::Universe;
+use crate::pattern::shape::Cycle;
+
+/// A sentence lists this many kinds of object, and counts the rest.
+const MAX_LISTED: usize = 16;
+
+/// A number with commas between its thousands, from five digits on.
+pub(super) fn grouped(number: impl Into<u128>) -> String {
+    let mut digits = number.into().to_string();
+    if digits.len() > 4 {
+        (1..digits.len()).rev().skip(2).step_by(3).for_each(|at| digits.insert(at, ','));
+    }
+    digits
+}
+
+/// Such as "1 cell" or "5 cells".
+pub(super) fn counted(count: impl Into<u128>, noun: &str) -> String {
+    let count = count.into();
+    let plural = match noun {
+        _ if count == 1 => noun.into(),
+        "half-bakery" | "Kok's galaxy" => format!("{}ies", &noun[..noun.len() - 1]),
+        "loaf" => "loaves".into(),
+        "Canada goose" => "Canada geese".into(),
+        "tub with tail" => "tubs with tail".into(),
+        _ if noun.ends_with(['s', 'S', 'x']) => format!("{noun}es"),
+        _ if noun.contains(|c: char| c.is_ascii_digit()) => format!("× {noun}"),
+        _ => format!("{noun}s"),
+    };
+    format!("{} {plural}", grouped(count))
+}
+
+/// Such as "5 cells, 3 × 3 at (0, 0), rule B3/S23".
+pub(crate) fn figures(universe: &Universe) -> String {
+    let place = universe.bounds().map_or(String::new(), |it| {
+        format!(", {} × {} at ({}, {})", grouped(it.width), grouped(it.height), it.x, it.y)
+    });
+    format!("{}{place}, rule {}", counted(universe.population(), "cell"), universe.rule())
+}
+
+impl Cycle {
+    fn kind(&self) -> &'static str {
+        match self.period {
+            _ if self.moves() => "spaceship",
+            1 => "still life",
+            _ => "oscillator",
+        }
+    }
+
+    /// Such as "c/4 diagonal", "2c/7 orthogonal" or "(2,1)c/6 oblique".
+    fn speed(&self) -> String {
+        let (dx, dy) = (self.displacement.0.unsigned_abs(), self.displacement.1.unsigned_abs());
+        let (far, near) = (dx.max(dy), dx.min(dy));
+        let divides = |by: &u64| [far, near, self.period].iter().all(|it| it.is_multiple_of(*by));
+        let by = (1..=far).rfind(divides).unwrap_or(1);
+        let (far, near, period) = (far / by, near / by, self.period / by);
+        let over = if period == 1 { String::new() } else { format!("/{period}") };
+        let times = if far == 1 { String::new() } else { far.to_string() };
+        match near {
+            0 => format!("{times}c{over} orthogonal"),
+            _ if near == far => format!("{times}c{over} diagonal"),
+            _ => format!("({far},{near})c{over} oblique"),
+        }
+    }
+
+    fn heading(&self) -> String {
+        let (dx, dy) = self.displacement;
+        let ways = [(dy < 0, "north"), (dy > 0, "south"), (dx < 0, "west"), (dx > 0, "east")];
+        ways.iter().filter(|way| way.0).map(|way| way.1).collect::<Vec<_>>().join("-")
+    }
+}
+
+impl fmt::Display for Cycle {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(self.kind())?;
+        if self.moves() {
+            write!(out, ", {}, heading {}", self.speed(), self.heading())?;
+        }
+        if self.moves() || self.period > 1 {
+            write!(out, ", period {}", grouped(self.period))?;
+        }
+        Ok(())
+    }
+}
+
+impl Species {
+    /// Its name, or its apgcode if that is short, or what it does.
+    pub(super) fn label(&self) -> String {
+        match (self.builtin, &self.apgcode, self.cycle.period) {
+            (Some(builtin), ..) => builtin.name.into(),
+            (_, Some(code), _) if code.len() <= 32 => code.clone(),
+            (.., 1) if !self.cycle.moves() => format!("{}-cell still life", self.population),
+            (.., period) => format!("period-{period} {}", self.cycle.kind()),
+        }
+    }
+}
+
+impl fmt::Display for Census {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let (listed, rest) = self.0.split_at(self.0.len().min(MAX_LISTED));
+        let mut items: Vec<_> =
+            listed.iter().map(|(species, count)| counted(*count as u64, &species.label())).collect();
+        if !rest.is_empty() {
+            items.push(counted(rest.iter().map(|it| it.1 as u64).sum::<u64>(), "other object"));
+        }
+        match items.split_last() {
+            Some((last, [])) => out.write_str(last),
+            Some((last, others)) => write!(out, "{} and {last}", others.join(", ")),
+            None => Ok(()),
+        }
+    }
+}
+
+impl fmt::Display for Picked {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Picked::Named(builtin) => {
+                write!(out, "{} ({}", builtin.name, builtin.class.label())?;
+                match builtin.class.period() {
+                    Some(period @ 2..) => write!(out, ", period {period})"),
+                    _ => out.write_str(")"),
+                }
+            }
+            Picked::Periodic(Species { apgcode: Some(code), cycle, .. }) => {
+                write!(out, "{code} ({cycle})")
+            }
+            Picked::Periodic(species) => write!(out, "{}", species.cycle),
+        }
+    }
+}
+
+impl Report {
+    /// The `kind` of `identify --json`.
+    pub(crate) fn kind(&self) -> &'static str {
+        match &self.fate {
+            Fate::Repeats { cycle, .. } => cycle.kind(),
+            Fate::Gun { .. } => "gun",
+            Fate::Dies => "dies",
+            Fate::Settles { .. } => "settles",
+            Fate::Unknown { .. } => "unknown",
+        }
+    }
+
+    pub(crate) fn apgcode(&self) -> Option<&str> {
+        match &self.fate {
+            Fate::Repeats { apgcode, .. } => apgcode.as_deref(),
+            _ => None,
+        }
+    }
+
+    /// The name and the fate in a few words.
+    pub(crate) fn headline(&self) -> String {
+        let generation = grouped(self.generation);
+        let fate = match &self.fate {
+            Fate::Repeats { cycle, .. } => cycle.to_string(),
+            Fate::Gun { period, .. } if self.elapsed == 0 => format!("gun, period {period}"),
+            Fate::Gun { period, model } => {
+                let model = model.unwrap_or("gun");
+                format!("becomes a {model} at generation {generation}, period {period}")
+            }
+            Fate::Dies if self.elapsed == 0 => "has no live cells".into(),
+            Fate::Dies => format!("dies at generation {generation}"),
+            Fate::Settles { .. } if self.elapsed == 0 => "already settled".into(),
+            Fate::Settles { .. } => format!("settles at generation {generation}"),
+            Fate::Unknown { .. } => format!("unknown after {}", counted(self.elapsed, "generation")),
+        };
+        self.name.map_or(fate.clone(), |builtin| format!("{}: {fate}", builtin.name))
+    }
+
+    /// A sentence with the rest of what is known.
+    pub(crate) fn detail(&self) -> Option<String> {
+        let census = &self.census;
+        Some(match self.fate {
+            Fate::Repeats { .. } if census.total() > 1 => format!("It consists of {census}."),
+            Fate::Gun { period, .. } => {
+                format!("It fires {census} every {}.", counted(period, "generation"))
+            }
+            Fate::Settles { period, population } if census.total() == 0 => {
+                format!("It leaves {}, with period {}.", counted(population, "cell"), grouped(period))
+            }
+            Fate::Settles { population, .. } => {
+                let verb = if self.elapsed == 0 { "has" } else { "leaves" };
+                let ships = census.0.iter().filter(|(species, _)| species.cycle.moves());
+                let escaping = match ships.map(|it| it.1 as u64).sum::<u64>() {
+                    0 => String::new(),
+                    1 => " 1 spaceship escapes.".into(),
+                    ships => format!(" {} escape.", counted(ships, "spaceship")),
+                };
+                format!("It {verb} {}: {census}.{escaping}", counted(population, "cell"))
+            }
+            Fate::Unknown { growth: Some(Growth { cells, period }) } => format!(
+                "So far it gains {} every {}.",
+                counted(cells, "cell"),
+                counted(period, "generation")
+            ),
+            _ => return None,
+        })
+    }
+}
