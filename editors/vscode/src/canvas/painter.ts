@@ -1,0 +1,97 @@
+/** Fetches a game's pictures at the pace that the page paints them. */
+import type { Game } from "../game";
+import { report } from "../messages";
+import type { CanvasPicture } from "../protocol";
+import { Queue } from "../timing";
+import type { Move, Picture, Surface } from "./messages";
+
+/** With this many on their way, the server, the extension and the page all work at once. */
+const PICTURES_IN_FLIGHT = 3;
+/** A page that is hidden or reloading paints nothing, and must not hold up the game for good. */
+const PAINT_PATIENCE_MS = 1000;
+
+/** One move that does about what the two do in turn. */
+function merge(first: Move, second: Move): Move {
+  if (second.fit) return second;
+  const [[x, y], [dx, dy]] = [first.pan ?? [0, 0], second.pan ?? [0, 0]];
+  const zoom = (second.cellSize ? 0 : (first.zoom ?? 0)) + (second.zoom ?? 0);
+  return { ...first, ...second, zoom, pan: [x + dx, y + dy] };
+}
+
+export class Painter {
+  surface?: Surface;
+
+  private move: Move = {};
+  private lastId = 0;
+  private waiting?: Promise<void>;
+  private readonly inFlight = new Map<number, { done: Promise<void>; finish: () => void }>();
+  private readonly deliveries = new Queue();
+
+  constructor(
+    private readonly game: Game,
+    private readonly post: (picture: Picture) => void,
+  ) {}
+
+  steer(move: Move): Promise<void> {
+    this.move = merge(this.move, move);
+    return this.refresh();
+  }
+
+  /** Settles once the picture has been asked for. Calls that come before that share one picture. */
+  refresh(): Promise<void> {
+    if (this.inFlight.size < PICTURES_IN_FLIGHT && !this.waiting) {
+      this.fetch();
+      return Promise.resolve();
+    }
+    return (this.waiting ??= Promise.race([...this.inFlight.values()].map(({ done }) => done)).then(
+      () => {
+        this.waiting = undefined;
+        this.fetch();
+      },
+    ));
+  }
+
+  /** Settles once the server has been told of every move, so that pixels mean what the user saw. */
+  async steered(): Promise<void> {
+    await this.waiting;
+  }
+
+  painted(id: number): void {
+    for (const [other, { finish }] of this.inFlight) {
+      if (other > id) break;
+      this.inFlight.delete(other);
+      finish();
+    }
+  }
+
+  private fetch(): void {
+    const { game, surface, move } = this;
+    if (!surface || game.ended) return;
+    this.move = {};
+    const id = ++this.lastId;
+    let finish = (): void => undefined;
+    const done = new Promise<void>((resolve) => (finish = resolve));
+    this.inFlight.set(id, { done, finish });
+    const answer = game.daemon
+      .request<CanvasPicture>("life/canvas", { uri: game.uri, ...surface, ...move })
+      .catch((error: unknown) => {
+        game.halt();
+        if (!game.ended) report(error);
+      });
+    void this.deliveries.add(async () => {
+      const picture = await answer;
+      setTimeout(() => {
+        this.painted(id);
+      }, PAINT_PATIENCE_MS);
+      if (!picture) return;
+      const { image, ...rest } = picture;
+      // A small Buffer is a slice of a shared pool, all of which would be sent.
+      this.post({
+        ...rest,
+        type: "picture",
+        id,
+        png: new Uint8Array(Buffer.from(image, "base64")),
+      });
+    });
+  }
+}

@@ -1,0 +1,153 @@
+/** The one `life-ls` process of this window, and the documents that it has been told about. */
+import type { ChildProcess } from "node:child_process";
+import {
+  type CancellationToken,
+  type Disposable,
+  EventEmitter,
+  type TextDocument,
+  type TextDocumentChangeEvent,
+  window,
+  workspace,
+} from "vscode";
+import { type LanguageClient, State } from "vscode-languageclient/node";
+import type { Frame } from "../protocol";
+import { launch } from "./binary";
+import { createClient, formatPatternsOnly, serverSettings } from "./client";
+
+export class Daemon {
+  private readonly stopped = new EventEmitter<void>();
+  private readonly ended = new EventEmitter<{ uri: string; message: string }>();
+  private readonly opened = new EventEmitter<{ text: string; canvas: boolean }>();
+  /** The process has gone, and every game with it. The next `start` makes a new one. */
+  readonly onStopped = this.stopped.event;
+  readonly onGameEnded = this.ended.event;
+  readonly onOpen = this.opened.event;
+
+  private readonly output = window.createOutputChannel("Life");
+  private readonly shared = new Set<TextDocument>();
+  private readonly listeners: Disposable[];
+  private starting?: Promise<void>;
+  private running?: { client: LanguageClient; server: ChildProcess };
+
+  constructor(private readonly extensionPath: string) {
+    this.listeners = [
+      workspace.onDidChangeTextDocument((event) => {
+        this.forward(event);
+      }),
+      workspace.onDidSaveTextDocument((document) => {
+        if (this.shared.has(document)) this.notify("textDocument/didSave", identify(document));
+      }),
+      workspace.onDidCloseTextDocument((document) => {
+        // A change of language closes the document in name only, and must not end its game.
+        if (document.isClosed) this.unshare(document);
+      }),
+      workspace.onDidChangeConfiguration((event) => {
+        if (!event.affectsConfiguration("life-ls")) return;
+        this.notify("workspace/didChangeConfiguration", {
+          settings: { "life-ls": serverSettings() },
+        });
+      }),
+    ];
+  }
+
+  start(): Promise<void> {
+    return (this.starting ??= this.connect().catch((error: unknown) => {
+      this.starting = undefined;
+      throw error;
+    }));
+  }
+
+  async stop(): Promise<void> {
+    await this.starting?.catch(() => undefined);
+    const running = this.running;
+    // A server that hangs cannot shut down, which is the usual reason to stop it.
+    await running?.client.stop(1000).catch(() => running.server.kill("SIGKILL"));
+    if (running) this.forget(running.client);
+  }
+
+  async dispose(): Promise<void> {
+    for (const listener of [...this.listeners, this.stopped]) listener.dispose();
+    await this.stop();
+    this.output.dispose();
+  }
+
+  isShared(document: TextDocument): boolean {
+    return this.shared.has(document);
+  }
+
+  /** Starts the server if need be, and keeps it in step with the document from now on. */
+  async share(document: TextDocument, languageId = document.languageId): Promise<void> {
+    await this.start();
+    if (this.shared.has(document) || document.isClosed) return;
+    this.shared.add(document);
+    const { uri, version } = document;
+    this.notify("textDocument/didOpen", {
+      textDocument: { uri: uri.toString(), languageId, version, text: document.getText() },
+    });
+  }
+
+  /** Closes the document in the server, which ends its game. */
+  unshare(document: TextDocument): void {
+    if (this.shared.delete(document)) this.notify("textDocument/didClose", identify(document));
+  }
+
+  /** A failure to write means that the process has gone, which `onStopped` reports. */
+  notify(method: string, params: object): void {
+    this.running?.client.sendNotification(method, params).catch(() => undefined);
+  }
+
+  async request<T>(method: string, params?: object, token?: CancellationToken): Promise<T> {
+    const client = this.running?.client;
+    if (!client) throw new Error("The server has stopped.");
+    if (!params) return client.sendRequest<T>(method);
+    return token
+      ? client.sendRequest<T>(method, params, token)
+      : client.sendRequest<T>(method, params);
+  }
+
+  command<T = Frame>(command: string, args: object, token?: CancellationToken): Promise<T> {
+    const params = { command, arguments: [{ ...args, returnEdits: true }] };
+    return this.request<T>("workspace/executeCommand", params, token);
+  }
+
+  /** Sends each change at once, so that it is ahead of any later command in the pipe. */
+  private forward({ document, contentChanges }: TextDocumentChangeEvent): void {
+    if (!this.shared.has(document) || contentChanges.length === 0) return;
+    this.notify("textDocument/didChange", {
+      textDocument: { uri: document.uri.toString(), version: document.version },
+      contentChanges: contentChanges.map(({ range, text }) => ({
+        range: this.running?.client.code2ProtocolConverter.asRange(range),
+        text,
+      })),
+    });
+  }
+
+  private async connect(): Promise<void> {
+    const server = await launch(this.extensionPath);
+    const client = createClient(server, this.output, (document) => this.shared.has(document));
+    client.onNotification("life/ended", this.ended.fire.bind(this.ended));
+    client.onNotification("life/open", this.opened.fire.bind(this.opened));
+    try {
+      await client.start();
+    } catch (error) {
+      server.kill();
+      throw new Error(`${server.spawnfile} did not start as a language server.`, { cause: error });
+    }
+    formatPatternsOnly(client);
+    this.running = { client, server };
+    client.onDidChangeState(({ newState }) => {
+      if (newState === State.Stopped) this.forget(client);
+    });
+  }
+
+  private forget(client: LanguageClient): void {
+    if (this.running?.client !== client) return;
+    this.running = this.starting = undefined;
+    this.shared.clear();
+    this.stopped.fire();
+  }
+}
+
+function identify(document: TextDocument): object {
+  return { textDocument: { uri: document.uri.toString() } };
+}

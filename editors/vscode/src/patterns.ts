@@ -1,0 +1,65 @@
+/** Shows the server the documents that may hold patterns, so that ordinary code never starts it. */
+import { Disposable, type TextDocument, window, workspace } from "vscode";
+import { PATTERN_LANGUAGES } from "./daemon/client";
+import type { Daemon } from "./daemon/daemon";
+import { report } from "./messages";
+import { COPY_SCHEME } from "./text/copies";
+import type { Sessions } from "./text/sessions";
+
+/** A fenced block, an Org block, or a header with RLE on the next line. The server looks closer. */
+const SIGN =
+  /(?:```|~~~|#\+begin_src)[ \t{.]{0,8}(?:rle|cells|life)\b|\bx ?= ?\d+ ?, {0,4}y ?= ?\d+.{0,200}\r?\n.{0,80}?[\dbo]{1,80}[$!]/i;
+/** Longer documents are not searched for embedded patterns. */
+const MAX_LINES = 100_000;
+const TYPING_PAUSE_MS = 500;
+
+function mayHoldPattern(document: TextDocument): boolean {
+  if (PATTERN_LANGUAGES.includes(document.languageId)) return true;
+  if ([COPY_SCHEME, "output"].includes(document.uri.scheme)) return false;
+  return document.lineCount <= MAX_LINES && SIGN.test(document.getText());
+}
+
+export class Patterns {
+  private readonly listeners: Disposable;
+  private timer?: NodeJS.Timeout;
+  private complained = false;
+
+  constructor(
+    private readonly daemon: Daemon,
+    sessions: Sessions,
+  ) {
+    const soon = (): void => {
+      clearTimeout(this.timer);
+      this.timer = setTimeout(this.shareVisible, TYPING_PAUSE_MS);
+    };
+    this.listeners = Disposable.from(
+      window.onDidChangeVisibleTextEditors(this.shareVisible),
+      workspace.onDidChangeTextDocument(({ document }) => {
+        // What a failing server writes to the Output panel must not start it again.
+        if (!daemon.isShared(document) && document.uri.scheme !== "output") soon();
+      }),
+      workspace.onDidOpenTextDocument((document) => {
+        // One that the server already has is opened again when its language changes.
+        if (!sessions.of(document)) daemon.unshare(document);
+        soon();
+      }),
+      sessions.onEnd(soon),
+    );
+    this.shareVisible();
+  }
+
+  readonly shareVisible = (): void => {
+    for (const { document } of window.visibleTextEditors) {
+      if (this.daemon.isShared(document) || !mayHoldPattern(document)) continue;
+      this.daemon.share(document).catch((error: unknown) => {
+        if (!this.complained) report(error);
+        this.complained = true;
+      });
+    }
+  };
+
+  dispose(): void {
+    clearTimeout(this.timer);
+    this.listeners.dispose();
+  }
+}

@@ -1,0 +1,92 @@
+/** Scratch documents that live in memory, so that auto save has no file to write a picture into. */
+import { randomUUID } from "node:crypto";
+import {
+  Disposable,
+  EventEmitter,
+  type FileChangeEvent,
+  type FileStat,
+  FileSystemError,
+  type FileSystemProvider,
+  FileType,
+  languages,
+  type Tab,
+  TabInputText,
+  type TextDocument,
+  Uri,
+  window,
+  workspace,
+} from "vscode";
+import { allTabs, shows } from "../documents";
+
+export const COPY_SCHEME = "life-copy";
+
+function copyTabs(): { tab: Tab; uri: Uri }[] {
+  return allTabs().flatMap((tab) =>
+    tab.input instanceof TabInputText && tab.input.uri.scheme === COPY_SCHEME
+      ? [{ tab, uri: tab.input.uri }]
+      : [],
+  );
+}
+
+export class Copies implements FileSystemProvider {
+  readonly onDidChangeFile = new EventEmitter<FileChangeEvent[]>().event;
+  private readonly files = new Map<string, Uint8Array>();
+
+  async open(name: string, text: string): Promise<TextDocument> {
+    // Keys are bound by path, so no two copies may share one.
+    const taken = (path: string): boolean => copyTabs().some(({ uri }) => uri.path === path);
+    let path = `/${name}`;
+    for (let number = 2; taken(path); number++) path = `/${name} (${number})`;
+    const uri = Uri.from({ scheme: COPY_SCHEME, path, query: randomUUID() });
+    // The byte order mark overrules whatever `files.encoding` says.
+    this.files.set(uri.query, Buffer.from(`\ufeff${text}`));
+    // The manifest turns off, for this language, all that would wrap a picture or change it in a save.
+    return languages.setTextDocumentLanguage(await workspace.openTextDocument(uri), "life-picture");
+  }
+
+  async close(uri: Uri): Promise<void> {
+    const tabs = (): Tab[] => allTabs().filter((tab) => shows(tab, uri));
+    // Saving, which goes nowhere, spares the user the question about unsaved changes.
+    if (tabs().length > 0) await (await workspace.openTextDocument(uri)).save();
+    await window.tabGroups.close(tabs());
+    this.files.delete(uri.query);
+  }
+
+  /** Closes the tabs that VS Code brought back from before a reload. */
+  async closeLeftovers(): Promise<void> {
+    for (const { uri } of copyTabs()) if (!this.files.has(uri.query)) await this.close(uri);
+  }
+
+  stat(uri: Uri): FileStat {
+    const type = uri.path === "/" ? FileType.Directory : FileType.File;
+    return { type, ctime: 0, mtime: 0, size: this.readFile(uri).length };
+  }
+
+  readFile(uri: Uri): Uint8Array {
+    return this.files.get(uri.query) ?? new Uint8Array();
+  }
+
+  writeFile(uri: Uri, content: Uint8Array): void {
+    if (this.files.has(uri.query)) this.files.set(uri.query, content);
+  }
+
+  watch(): Disposable {
+    return Disposable.from();
+  }
+
+  readDirectory(): [] {
+    return [];
+  }
+
+  createDirectory(uri: Uri): never {
+    throw FileSystemError.NoPermissions(uri);
+  }
+
+  delete(uri: Uri): never {
+    throw FileSystemError.NoPermissions(uri);
+  }
+
+  rename(uri: Uri): never {
+    throw FileSystemError.NoPermissions(uri);
+  }
+}

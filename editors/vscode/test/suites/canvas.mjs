@@ -1,0 +1,131 @@
+import assert from "node:assert/strict";
+import { it } from "node:test";
+import { CanvasPage } from "../support/canvas.mjs";
+import { becomes, eventually } from "../support/editor.mjs";
+import { BLINKER, STANDING, startBlinker } from "../support/texts.mjs";
+
+const LIVE = "#4fb8f0";
+const BORN = "#ffd166";
+
+export default function canvas(editor) {
+  it("draws with the mouse, and plays on through an empty universe", async () => {
+    const page = await CanvasPage.open(editor);
+    await editor.screenshot("an empty canvas");
+    const background = await page.color([3, 3]);
+    await page.drag([3, 3], [27, 3]);
+    await page.reads("population", "4");
+    await editor.keyboard.down("Control");
+    await page.click([27, 3]);
+    await editor.keyboard.up("Control");
+    await page.reads("population", "3");
+    await page.button("Step");
+    await page.reads("births", "2");
+    const colors = () =>
+      Promise.all(
+        [
+          [11, 3],
+          [11, -5],
+          [3, 3],
+        ].map((at) => page.color(at)),
+      );
+    await becomes(colors, [LIVE, BORN, background]);
+    await page.button("Step Back");
+    await page.reads("generation", "0");
+
+    await editor.keyboard.down("Shift");
+    await page.drag([3, 3], [83, 43]);
+    await editor.keyboard.up("Shift");
+    await becomes(() => page.color([83, 43]), LIVE);
+    await page.mouse.wheel(0, 120);
+    await page.reads("far", "4 px per cell");
+
+    await page.button("Erase All Cells");
+    await page.reads("population", "0");
+    await page.button("Play");
+    await eventually(async () => assert.ok((await page.count("generation")) > 5));
+    await page.button("Halt");
+    await page.reads("play-label", "Play");
+    await page.button("About");
+    await page.button("Close");
+    await page.button("Quit");
+    await becomes(() => editor.tab(), "");
+  });
+
+  it("works from the keyboard: draws, stamps, zooms and saves", async () => {
+    const page = await CanvasPage.open(editor);
+    await editor.press(
+      "Enter",
+      "ArrowRight",
+      "Enter",
+      "ArrowRight",
+      "Enter",
+      "ArrowDown",
+      "Enter",
+      "Delete",
+      "y",
+    );
+    await page.reads("generation", "1");
+    await page.reads("population", "3");
+    await editor.press("e");
+    await page.reads("population", "0");
+    await editor.press("s");
+    await editor.input.fill("gosper");
+    await editor.page.locator(".quick-input-list .focused", { hasText: /gosper/i }).waitFor();
+    await editor.press("Enter");
+    await page.reads("population", "36");
+    await editor.command("Life: Step N…");
+    await editor.answer("How many", "30");
+    await page.reads("population", "41");
+    await editor.press("v");
+    await editor.answer("Save the universe", editor.path("gun.cells"));
+    await becomes(() => editor.disk("gun.cells").replace(/^!.*/gm, "").match(/O/g).length, 41);
+    await editor.press("1", "x", "x");
+    await page.reads("far", "1 px = 4 cells");
+    await editor.press("4", "p");
+    await eventually(async () => assert.ok((await page.count("generation")) > 130));
+    await editor.press("p");
+    const points = await page.frame.locator("#plot-line").getAttribute("points");
+    assert.ok(new Set(points.split(" ").map((point) => point.split(",")[1])).size > 10, points);
+    await editor.screenshot("a gun on the canvas");
+    await editor.press("?");
+    await page.frame.getByRole("dialog", { name: "Help" }).waitFor();
+  });
+
+  it("shows one universe with the text", async () => {
+    await startBlinker(editor, "shared.txt");
+    await editor.press("c");
+    const page = await CanvasPage.find(editor);
+    await page.button("Step");
+    await becomes(() => editor.text(""), STANDING);
+    await page.reads("generation", "1");
+    await page.click([16, 0]);
+    await becomes(() => editor.text(""), "above\n  *\n  **\n  *\nbelow\n");
+    await editor.page.locator(".view-line", { hasText: "**" }).click();
+    await editor.press("End", "x");
+    await page.reads("population", "5");
+    await editor.command("Life: Restore Text");
+    await editor.shows(BLINKER);
+    await becomes(() => editor.read(".tab .label-name"), "shared.txt");
+  });
+
+  it("follows the theme, and runs no script but its own", async () => {
+    await editor.open("theme.rle", "x = 3, y = 3\nb2o$2o$bo!\n");
+    const page = await CanvasPage.open(editor);
+    await page.reads("population", "5");
+    await editor.command("Life: Step N…");
+    await editor.answer("How many", "1103");
+    await page.reads("population", "116");
+    await editor.command("Preferences: Toggle between Light/Dark Themes");
+    await becomes(() => page.color([200, -200]), /^#[ef]/);
+    await editor.screenshot("a light canvas");
+    await editor.command("Preferences: Toggle between Light/Dark Themes");
+    await becomes(() => page.color([200, -200]), /^#[12]/);
+    const ran = await page.frame.evaluate(() => {
+      document.head.append(
+        Object.assign(document.createElement("script"), { text: "window.ran = true" }),
+      );
+      return window.ran;
+    });
+    assert.equal(ran, undefined);
+  });
+}

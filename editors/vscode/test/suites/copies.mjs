@@ -1,0 +1,36 @@
+import assert from "node:assert/strict";
+import { it } from "node:test";
+import { becomes } from "../support/editor.mjs";
+import { BLINKER, STANDING, startBlinker } from "../support/texts.mjs";
+
+/** The tests' settings turn auto save on for YAML. */
+export default function copies(editor) {
+  it("plays on a copy when auto save is on", async () => {
+    await startBlinker(editor, "auto.yaml");
+    assert.equal(await editor.tab(), "Life on auto.yaml");
+    await editor.press("y");
+    await editor.shows(STANDING);
+    await editor.press("Control+s", "q");
+    await becomes(() => editor.tab(), "auto.yaml");
+    await editor.shows(BLINKER);
+    assert.equal(editor.disk("auto.yaml"), BLINKER);
+  });
+
+  it("applies a kept picture to the file, with the text in the journal", async () => {
+    await startBlinker(editor, "kept.yaml");
+    await editor.press("y", "Shift+K");
+    await becomes(() => editor.disk("kept.yaml"), STANDING);
+    await becomes(() => editor.tab(), "kept.yaml");
+    await editor.command("Life: Recover Text…");
+    await editor.pick("kept.yaml");
+    await becomes(() => editor.disk("kept.yaml"), BLINKER);
+  });
+
+  it("plays on a copy of a read-only file", async () => {
+    await startBlinker(editor, "locked.txt");
+    assert.equal(await editor.tab(), "Life on locked.txt");
+    await editor.press("q");
+    await becomes(() => editor.tab(), "locked.txt");
+    await editor.shows(BLINKER);
+  });
+}

@@ -1,0 +1,105 @@
+import assert from "node:assert/strict";
+import { it } from "node:test";
+import { CanvasPage } from "../support/canvas.mjs";
+import { becomes, eventually } from "../support/editor.mjs";
+
+const GLIDER = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n";
+
+export default function patterns(editor) {
+  const language = () => editor.read('[id="status.editor.mode"]');
+  const hover = () => editor.read(".monaco-hover:visible");
+
+  /** How many colours the line with this text has. */
+  const colors = (text) =>
+    editor.page
+      .locator(".view-line", { hasText: text })
+      .evaluate(
+        (line) =>
+          new Set(
+            [...line.querySelectorAll("span > span")].map((span) => getComputedStyle(span).color),
+          ).size,
+      );
+  const isHighlighted = (text) => eventually(async () => assert.ok((await colors(text)) > 1));
+
+  async function hovers(expected) {
+    await eventually(async () => {
+      await editor.press("Control+k", "Control+i");
+      await eventually(async () => assert.match(await hover(), expected), 2000);
+    });
+  }
+
+  async function act(title) {
+    const action = editor.page
+      .locator(".action-widget .monaco-list-row", { hasText: title })
+      .first();
+    await eventually(async () => {
+      await editor.press("Escape", "Control+.");
+      await action.waitFor({ timeout: 2000 });
+    });
+    const isFocused = () => action.evaluate((row) => row.classList.contains("focused"));
+    await eventually(
+      async () => (await isFocused()) || assert.fail(await editor.press("ArrowDown")),
+    );
+    await editor.press("Enter");
+  }
+
+  it("knows and colours each kind of file", async () => {
+    const files = [
+      ["a.cells", "Life Plaintext", "!Name: x\n.O.\n", ".O."],
+      ["a.lif", "Life 1.05/1.06", "#Life 1.05\n#P 0 0\n.*.\n", ".*."],
+      ["a.mc", "Life Macrocell", "[M2]\n.*$\n4 1 0 0 0\n", ".*$"],
+      ["a.l", "Life Workbench Commands", "3<2o >\n", "3<2o"],
+    ];
+    for (const [name, expected, text, line] of files) {
+      await editor.open(name, text);
+      await becomes(language, expected);
+      await isHighlighted(line);
+    }
+  });
+
+  it("identifies a pattern file, and keeps its name as text", async () => {
+    await editor.open("glider.rle", `#N [a](command:x) <b>b</b>\n${GLIDER}`);
+    await isHighlighted("bo$2bo");
+    await editor.press("ArrowDown", "ArrowDown");
+    await hovers(/xq4_153/);
+    assert.match(await hover(), /\[a\]\(command:x\) <b>b<\/b>/);
+    await editor.shows(/c\/4/);
+  });
+
+  it("reports a bad character as it is typed, and formats", async () => {
+    await editor.open("bad.rle", "x = 9, y = 9\n3o!\n");
+    await editor.press("ArrowDown", "ArrowRight", "?");
+    await editor.page.locator(".squiggly-error").first().waitFor();
+    await editor.press("Backspace");
+    await editor.command("Format Document");
+    await editor.shows(/^x = 3, y = 1/);
+  });
+
+  it("plays a pattern elsewhere, and leaves its file alone", async () => {
+    await editor.open("played.rle", GLIDER);
+    await act(/Play$|Play (?!on)/i);
+    await becomes(() => editor.prompt(), /^Continue\?/);
+    await editor.press("4", "y");
+    await becomes(() => editor.counts(), /^Generation 4: population 5/);
+    await editor.press("q");
+    await becomes(() => editor.tab(), "played.rle");
+    assert.equal(await editor.isDirty(), false);
+  });
+
+  it("serves a pattern in Markdown", async () => {
+    await editor.open("notes.md", `# Notes\n\n\`\`\`rle\n${GLIDER}\`\`\`\n`);
+    await isHighlighted("bo$2bo");
+    await editor.select(4, 0);
+    await hovers(/xq4_153/);
+    await act(/canvas/i);
+    await (await CanvasPage.find(editor)).reads("population", "5");
+  });
+
+  it("advances a pattern in a comment, and keeps the comment", async () => {
+    await editor.open("comment.c", "// x = 3, y = 1\n// 3o!\nint a;\n");
+    await editor.select(1, 0);
+    await act(/Advance (N|by|many)|…/i);
+    await editor.answer("How many", "3");
+    await editor.shows(/\/\/ x = 1, y = 3.*\n\/\/ o\$o\$o!.*\nint a;/);
+  });
+}

@@ -1,0 +1,248 @@
+/** VS Code in a browser, driven as a user would: keys, clicks, and reading the screen. */
+import assert from "node:assert/strict";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { chromium } from "playwright-core";
+import { Server } from "./server.mjs";
+
+const PATIENCE_MS = 30_000;
+
+/** Retries `check` until it stops throwing. */
+export async function eventually(check, patience = PATIENCE_MS) {
+  for (const deadline = Date.now() + patience; ; await sleep(40)) {
+    try {
+      return await check();
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+    }
+  }
+}
+
+/** Waits until `read` gives `expected`, or something that matches it. */
+export function becomes(read, expected) {
+  const compare = expected instanceof RegExp ? assert.match : assert.deepEqual;
+  return eventually(async () => compare(await read(), expected));
+}
+
+export class Editor {
+  constructor(tools) {
+    this.tools = tools;
+    this.server = new Server(tools["code-server"]);
+  }
+
+  async launch({ vsix, settings, viewport = { width: 1280, height: 800 } } = {}) {
+    this.server.configure(settings);
+    await this.server.install(vsix);
+    await this.server.start();
+    this.browser = await chromium.launch({ executablePath: this.tools.chromium });
+    this.context = await this.browser.newContext({
+      viewport,
+      permissions: ["clipboard-read", "clipboard-write"],
+    });
+    this.context.setDefaultTimeout(PATIENCE_MS);
+    await this.openWindow();
+  }
+
+  async openWindow() {
+    this.page = await this.context.newPage();
+    this.keyboard = this.page.keyboard;
+    this.page.on("dialog", (dialog) => dialog.accept());
+    await this.page.goto(this.server.url.href);
+    await this.loaded();
+  }
+
+  async reload() {
+    const loading = this.page.waitForEvent("load");
+    await this.command("Developer: Reload Window");
+    await loading;
+    await this.loaded();
+  }
+
+  async loaded() {
+    await this.page
+      .locator(".explorer-folders-view, .view-line")
+      .first()
+      .waitFor({ timeout: 4 * PATIENCE_MS });
+  }
+
+  async dispose() {
+    await this.browser?.close();
+    await this.server.dispose();
+  }
+
+  path(name) {
+    return join(this.server.folder, name);
+  }
+
+  write(name, text) {
+    writeFileSync(this.path(name), text);
+  }
+
+  disk(name) {
+    return readFileSync(this.path(name), "utf8");
+  }
+
+  /** Writes a file, if there is `text` for it, and opens it. */
+  async open(name, text) {
+    if (text !== undefined) this.write(name, text);
+    await this.choose("Control+p", this.path(name), name);
+    await becomes(() => this.tab(), name);
+    await this.page
+      .locator(".editor-group-container.active .monaco-editor.focused .view-line")
+      .first()
+      .waitFor();
+  }
+
+  command(title) {
+    return this.choose("F1", `>${title}`, title);
+  }
+
+  /** Opens a quick pick and takes an entry. One that has yet to appear gets another try. */
+  async choose(key, query, label) {
+    await eventually(async () => {
+      await this.keyboard.press(key);
+      await this.input.fill(query, { timeout: 3000 });
+      await this.row(label).waitFor({ timeout: 3000 });
+    });
+    await this.accept(label);
+  }
+
+  /** Takes an entry of the quick pick that is opening. */
+  async pick(label) {
+    await this.row(label).waitFor();
+    await this.accept(label);
+  }
+
+  async accept(label) {
+    const isFocused = await this.row(label).evaluate((row) => row.classList.contains("focused"));
+    await (isFocused ? this.keyboard.press("Enter") : this.row(label).click());
+  }
+
+  row(label) {
+    const rows = this.page.locator(".quick-input-list .monaco-list-row:visible");
+    return rows
+      .filter({ has: this.page.locator(".label-name").getByText(label, { exact: true }) })
+      .first();
+  }
+
+  get input() {
+    return this.page.locator(".quick-input-box input");
+  }
+
+  async answer(title, text) {
+    await this.page.locator(".quick-input-title:visible", { hasText: title }).waitFor();
+    await this.input.fill(text);
+    await this.keyboard.press("Enter");
+  }
+
+  /** The commands of ours that the palette offers. */
+  async offered() {
+    await this.keyboard.press("F1");
+    await this.input.fill(">Life: ");
+    await this.row("Life: Help").waitFor();
+    const labels = await this.page.locator(".quick-input-list .label-name").allTextContents();
+    await this.keyboard.press("Escape");
+    return labels
+      .filter((label) => label.startsWith("Life: "))
+      .map((label) => label.slice(6))
+      .sort();
+  }
+
+  async press(...keys) {
+    for (const key of keys) await this.keyboard.press(key);
+  }
+
+  /** Selects whole lines, counted from 0. */
+  async select(first, count) {
+    await this.press(
+      "Control+Home",
+      ...Array(first).fill("ArrowDown"),
+      ...Array(count).fill("Shift+ArrowDown"),
+    );
+  }
+
+  async start() {
+    await this.command("Life: Start");
+    await becomes(() => this.prompt(), /^Continue\?/);
+  }
+
+  /** The lines on screen in the active editor, or in the first. */
+  async text(group = ".active") {
+    const lines = this.page
+      .locator(`.editor-group-container${group} .editor-instance .view-lines`)
+      .first();
+    return lines.evaluate((all) =>
+      [...all.children]
+        .sort((one, other) => parseInt(one.style.top) - parseInt(other.style.top))
+        .map((line) => line.textContent.replaceAll("\u00a0", " "))
+        .join("\n"),
+    );
+  }
+
+  shows(expected) {
+    return becomes(() => this.text(), expected);
+  }
+
+  /** The text of all that `selector` finds, or nothing. */
+  async read(selector) {
+    return (await this.page.locator(selector).allTextContents())
+      .join("\n")
+      .replaceAll("\u00a0", " ")
+      .trim();
+  }
+
+  tab() {
+    return this.read(".editor-group-container.active .tab.active .label-name");
+  }
+
+  async isDirty() {
+    return (
+      (await this.page.locator(".editor-group-container.active .tab.active.dirty").count()) > 0
+    );
+  }
+
+  counts() {
+    return this.read('[id="life-ls.life-ls.counts"]');
+  }
+
+  prompt() {
+    return this.read('[id="life-ls.life-ls.prompt"]');
+  }
+
+  async generation() {
+    return Number((await this.counts()).match(/Generation ([\d,]+)/)[1].replaceAll(",", ""));
+  }
+
+  notices() {
+    return this.read(".notification-list-item-message");
+  }
+
+  async clickButton(name) {
+    await this.page.getByRole("button", { name, exact: true }).click();
+  }
+
+  /** Closes every tab without saving, and clears the notifications. */
+  async reset() {
+    await this.press("Escape");
+    if ((await this.notices()) !== "") await this.command("Notifications: Clear All Notifications");
+    const tabs = this.page.locator(".editor-group-container .tab");
+    const discard = this.page.getByRole("button", { name: "Don't Save" });
+    await eventually(async () => {
+      if (await discard.isVisible()) await discard.click({ timeout: 1000 });
+      else if ((await tabs.count()) > 0)
+        await tabs.last().click({ button: "middle", timeout: 1000 });
+      assert.equal(await tabs.count(), 0);
+    });
+  }
+
+  /** Saves a screenshot, if SCREENSHOTS names a folder for them. */
+  async screenshot(name) {
+    const folder = process.env.SCREENSHOTS;
+    if (!folder) return;
+    mkdirSync(folder, { recursive: true });
+    await this.page.screenshot({
+      path: join(folder, `${name.replace(/\W+/g, "-").slice(0, 60)}.png`),
+    });
+  }
+}

@@ -1,0 +1,46 @@
+/** Texts that the suites play on. */
+
+/** Lines 1 to 3 hold a blinker. */
+export const BLINKER = "above\n\n abc\n\nbelow\n";
+export const LYING = "above\n\n ***\n\nbelow\n";
+export const STANDING = "above\n  *\n  *\n  *\nbelow\n";
+
+/** Opens BLINKER under this name, and starts a game on its middle lines. */
+export async function startBlinker(editor, name) {
+  await editor.open(name, BLINKER);
+  await editor.select(1, 3);
+  await editor.start();
+  await editor.shows(LYING);
+}
+
+/** Numbers from 0 to 1, the same for the same seed. */
+export function seeded(seed) {
+  return () => (seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0) / 2 ** 32;
+}
+
+export function soup(width, height, live, dead) {
+  const random = seeded(1);
+  const row = () => Array.from({ length: width }, () => (random() < 0.4 ? live : dead)).join("");
+  return Array.from({ length: height }, row);
+}
+
+export const SOURCE = `/* The greatest common divisor, by Euclid's method. */
+#include <stdio.h>
+
+static unsigned gcd(unsigned a, unsigned b) {
+    while (b != 0) {
+        unsigned rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a;
+}
+
+int main(void) {
+    for (unsigned n = 1; n <= 12; n++) {
+        printf("gcd(%u, 360) = %u\\n", n * n, gcd(n * n, 360));
+    }
+    puts("naïve café");
+    return 0;
+}
+`;

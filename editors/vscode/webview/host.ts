@@ -1,0 +1,20 @@
+/** The page's way to the extension, and to its own elements. */
+import type { FromPage } from "../src/canvas/messages";
+
+const host = acquireVsCodeApi();
+
+export function send(message: FromPage): void {
+  host.postMessage(message);
+}
+
+export function element<T extends Element>(id: string, kind: new () => T): T {
+  const found = document.getElementById(id);
+  if (!(found instanceof kind)) throw new Error(`the page has no ${kind.name} #${id}`);
+  return found;
+}
+
+/** Leaves unchanged text alone, which spares a layout. */
+export function setText(id: string, text: string): void {
+  const target = element(id, HTMLElement);
+  if (target.textContent !== text) target.textContent = text;
+}
