@@ -2,9 +2,13 @@
 
 use std::process::ExitCode;
 
-#[derive(clap::Args)]
-pub(super) struct Args {}
+#[derive(clap::Args, Default)]
+pub(super) struct Args {
+    /// Accepted for clients that pass it; there is no other transport
+    #[arg(long, hide = true)]
+    stdio: bool,
+}
 
 pub(super) fn run(_: Args) -> anyhow::Result<ExitCode> {
-    anyhow::bail!("serve is not built yet")
+    Ok(crate::server::serve()?)
 }

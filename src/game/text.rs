@@ -7,7 +7,7 @@ use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
 use super::set_bits;
-use crate::engine::Bitmap;
+use crate::engine::{Bitmap, Universe};
 
 const MAX_CELLS: usize = 64_000_000;
 
@@ -112,15 +112,41 @@ pub(crate) fn live_columns(
 pub(crate) fn picture(cells: &Bitmap) -> Vec<String> {
     let row = |y| {
         let mut row = String::new();
-        for (index, &word) in cells.row(y).iter().enumerate() {
-            for bit in set_bits(word) {
-                row.extend(std::iter::repeat_n(' ', index * 64 + bit - row.len()));
-                row.push('*');
-            }
+        for x in live_in(cells.row(y)) {
+            row.extend(std::iter::repeat_n(' ', x - row.len()));
+            row.push('*');
         }
         row
     };
     (0..cells.height()).map(row).collect()
+}
+
+/// A picture of a whole universe, each row a line.
+pub(crate) fn whole_picture(universe: &Universe) -> Result<String, TooLarge> {
+    let Some(bounds) = universe.bounds() else { return Ok(String::new()) };
+    let length = |cells| usize::try_from(cells).unwrap_or(usize::MAX);
+    check_size(length(bounds.width), length(bounds.height))?;
+    Ok(picture(&universe.bitmap(bounds)).into_iter().map(|row| row + "\n").collect())
+}
+
+/// The runs of live cells: each one's row and columns.
+pub(crate) fn runs(cells: &Bitmap) -> Vec<(usize, Range<usize>)> {
+    let mut runs: Vec<(usize, Range<usize>)> = Vec::new();
+    for y in 0..cells.height() {
+        for x in live_in(cells.row(y)) {
+            match runs.last_mut() {
+                Some((row, run)) if *row == y && run.end == x => run.end += 1,
+                _ => runs.push((y, x..x + 1)),
+            }
+        }
+    }
+    runs
+}
+
+fn live_in(row: &[u64]) -> impl Iterator<Item = usize> {
+    row.iter()
+        .enumerate()
+        .flat_map(|(index, &word)| set_bits(word).map(move |bit| index * 64 + bit))
 }
 
 /// Whether a frame could have written this character.

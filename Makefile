@@ -1,0 +1,58 @@
+# The ways into the project. README.md says what each is for.
+
+TOOLS := $(CURDIR)/.tools
+TARGET := $(abspath $(or $(CARGO_TARGET_DIR),target))
+DEBUG := LIFE_LS="$(TARGET)/debug/life-ls"
+RELEASE := LIFE_LS="$(TARGET)/release/life-ls"
+NEW_EMACS := $(TOOLS)/emacs/bin/emacs
+export PATH := $(PATH):$(TOOLS)/bin
+
+.PHONY: demo test lint bench dist test-install release tools
+
+demo: release
+	@if command -v "$${EMACS:-emacs}" >/dev/null; then $(MAKE) -s -C editors/emacs demo $(RELEASE); \
+	else "$(TARGET)/release/life-ls" play src/game/mod.rs; fi
+
+# The tools install while the tests compile.
+test:
+	scripts/install-tools & cargo test --locked --no-run; built=$$?; wait $$! && exit $$built
+	cargo test --locked
+	scripts/suite Emacs emacs -- $(MAKE) -C editors/emacs test $(DEBUG)
+	scripts/suite "Emacs 30" "$(NEW_EMACS)" -- $(MAKE) -C editors/emacs test $(DEBUG) EMACS="$(NEW_EMACS)"
+	$(MAKE) -C tests/editors test $(DEBUG)
+	$(MAKE) -C editors/vscode test $(DEBUG)
+
+lint: tools
+	cargo fmt --check
+	rustfmt --edition 2024 --check fuzz/fuzz_targets/*.rs
+	cargo clippy --locked --all-targets -- -D warnings
+	RUSTDOCFLAGS="-D warnings" cargo doc --locked --no-deps --lib
+	ruff check .
+	ruff format --check .
+	mypy --strict benches
+	shellcheck .ci/run $$(grep -l '^#!.*sh$$' scripts/*)
+	$(MAKE) -C editors/emacs lint
+	$(MAKE) -C tests/editors lint
+	$(MAKE) -C editors/vscode lint
+
+bench: release tools
+	python3 benches/race.py "$(TARGET)/release/life-ls" "$(TARGET)/bench"
+
+dist: release
+	mkdir -p dist
+	cargo package --locked --no-verify --allow-dirty
+	cp "$(TARGET)"/package/life-ls-*.crate dist
+	$(MAKE) -C editors/emacs dist DIST="$(CURDIR)/dist"
+	$(MAKE) -C editors/vscode dist DIST="$(CURDIR)/dist" $(RELEASE)
+
+test-install: tools
+	cargo build --locked
+	scripts/test-cargo-install
+	$(MAKE) -C editors/emacs test-install $(DEBUG) EMACS="$(NEW_EMACS)"
+	$(MAKE) -C editors/vscode test-install $(DEBUG)
+
+release:
+	cargo build --locked --release
+
+tools:
+	scripts/install-tools

@@ -1,0 +1,154 @@
+//! The editor at the other end: what it can do, its settings, and the messages that we send it.
+
+use std::sync::{Mutex, OnceLock};
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tokio::task::JoinHandle;
+use tower_lsp::Client;
+use tower_lsp::jsonrpc::Request as Message;
+use tower_lsp::lsp_types::notification::{Notification, ShowMessage};
+use tower_lsp::lsp_types::request::{ApplyWorkspaceEdit, CodeLensRefresh, Request};
+use tower_lsp::lsp_types::*;
+use tower_service::Service;
+
+use super::document::Encoding;
+use super::fault::parse;
+use super::{lock, transport};
+use crate::engine;
+
+/// The client's capabilities, flattened once.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Features {
+    pub(super) encoding: Encoding,
+    pub(super) progress: bool,
+    pub(super) lens_refresh: bool,
+}
+
+impl Features {
+    fn new(capabilities: &ClientCapabilities) -> Self {
+        let offered = capabilities.general.iter().flat_map(|general| &general.position_encodings);
+        let lenses = capabilities.workspace.as_ref().and_then(|all| all.code_lens.as_ref());
+        Self {
+            encoding: offered.flatten().find_map(Encoding::from_kind).unwrap_or_default(),
+            progress: capabilities.window.as_ref().and_then(|window| window.work_done_progress)
+                == Some(true),
+            lens_refresh: lenses.and_then(|lenses| lenses.refresh_support) == Some(true),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Settings {
+    pub(super) journal: bool,
+    pub(super) managed: bool,
+    pub(super) engine: engine::Settings,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct GivenSettings {
+    journal: Option<bool>,
+    managed: Option<bool>,
+    max_memory: Option<std::num::NonZeroUsize>,
+    threads: Option<std::num::NonZeroU8>,
+}
+
+pub(super) struct Editor {
+    client: Client,
+    features: OnceLock<Features>,
+    settings: Mutex<Settings>,
+}
+
+impl Editor {
+    pub(super) fn new(client: Client) -> Self {
+        let settings = Settings { journal: true, managed: false, engine: Default::default() };
+        Self { client, features: OnceLock::new(), settings: Mutex::new(settings) }
+    }
+
+    pub(super) fn meet(&self, capabilities: &ClientCapabilities) -> Features {
+        *self.features.get_or_init(|| Features::new(capabilities))
+    }
+
+    pub(super) fn features(&self) -> Features {
+        self.features.get().copied().unwrap_or_default()
+    }
+
+    pub(super) fn settings(&self) -> Settings {
+        *lock(&self.settings)
+    }
+
+    /// Takes over the settings that are given. Each stands alone, so that a slip in one does not
+    /// undo `journal: false`.
+    pub(super) fn configure(&self, given: &Value) {
+        let mut settings = lock(&self.settings);
+        for (name, value) in given.as_object().into_iter().flatten() {
+            match parse::<GivenSettings>(json!({ name: value })) {
+                Ok(given) => {
+                    settings.journal = given.journal.unwrap_or(settings.journal);
+                    settings.managed = given.managed.unwrap_or(settings.managed);
+                    let engine = &mut settings.engine;
+                    engine.max_memory = given.max_memory.map_or(engine.max_memory, Into::into);
+                    engine.threads =
+                        given.threads.map_or(engine.threads, |count| count.get().into());
+                }
+                Err(fault) => {
+                    self.show(MessageType::ERROR, format!("A setting is ignored: {fault}"))
+                }
+            }
+        }
+    }
+
+    /// Queues a notification at once, so that notifications keep their order.
+    pub(super) fn send(&self, method: &'static str, params: Value) {
+        let sending = self.client.clone().call(Message::build(method).params(params).finish());
+        transport::start(async { _ = sending.await });
+    }
+
+    pub(super) fn notify<N: Notification>(&self, params: N::Params) {
+        self.send(N::METHOD, json!(params));
+    }
+
+    pub(super) fn show(&self, typ: MessageType, message: String) {
+        self.notify::<ShowMessage>(ShowMessageParams { typ, message });
+    }
+
+    /// Sends a request from a task of its own. tower-lsp panics on the answer to a request whose
+    /// future was dropped; the handle may be dropped at any time.
+    pub(super) fn ask<R: Request + 'static>(
+        &self,
+        params: R::Params,
+    ) -> JoinHandle<Option<R::Result>>
+    where
+        R::Params: Send,
+        R::Result: Send,
+    {
+        let client = self.client.clone();
+        tokio::spawn(async move { client.send_request::<R>(params).await.ok() })
+    }
+
+    /// Asks for edits that hold for one version of a document only.
+    pub(super) fn apply(
+        &self,
+        uri: Url,
+        version: i32,
+        edits: Vec<TextEdit>,
+    ) -> JoinHandle<Option<ApplyWorkspaceEditResponse>> {
+        let change = TextDocumentEdit {
+            text_document: OptionalVersionedTextDocumentIdentifier::new(uri, version),
+            edits: edits.into_iter().map(OneOf::Left).collect(),
+        };
+        let document_changes = Some(DocumentChanges::Edits(vec![change]));
+        let edit = WorkspaceEdit { document_changes, ..Default::default() };
+        self.ask::<ApplyWorkspaceEdit>(ApplyWorkspaceEditParams {
+            label: Some("Life".into()),
+            edit,
+        })
+    }
+
+    pub(super) fn refresh_lenses(&self) {
+        if self.features().lens_refresh && !self.settings().managed {
+            self.ask::<CodeLensRefresh>(());
+        }
+    }
+}

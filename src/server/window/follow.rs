@@ -1,0 +1,342 @@
+//! Keeps a window on its text while the document changes.
+//!
+//! An editor may report a change in any form: exactly as made, merged with others, or as a whole
+//! new text. So the first question is always whether the result is a text that we know. Only then
+//! are the change's bounds believed. Where it is unclear which side of an edge new text belongs
+//! on, it goes outside, where it is kept.
+
+use std::ops::Range;
+use std::time::{Duration, Instant};
+
+use similar::{Algorithm, DiffTag};
+use tower_lsp::lsp_types::TextEdit;
+
+use super::{Contents, Shape, Window};
+use crate::game::text;
+use crate::server::document::Document;
+
+const DIFF_TIME: Duration = Duration::from_millis(500);
+
+/// `text` takes the place of the bytes `span`.
+#[derive(Clone, Debug)]
+pub(in crate::server) struct Change {
+    pub(in crate::server) span: Range<usize>,
+    pub(in crate::server) text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::server) enum Followed {
+    Closely,
+    /// The whole document was replaced, and the window's text is not in it as it was.
+    ByGuess,
+    /// Nothing in the new document answers to the window.
+    Lost,
+}
+
+impl Change {
+    /// The smallest change that turns `old`, which starts at `start`, into `new`.
+    fn least(start: usize, old: &str, new: &str) -> Self {
+        Self::between(start, old, new, |text, at| {
+            text.is_char_boundary(at)
+                && !(text[..at].ends_with('\r') && text[at..].starts_with('\n'))
+        })
+    }
+
+    /// The smallest change of whole lines.
+    pub(in crate::server) fn by_lines(start: usize, old: &str, new: &str) -> Self {
+        Self::between(start, old, new, |text, at| {
+            at == 0 || at == text.len() || text.as_bytes()[at - 1] == b'\n'
+        })
+    }
+
+    fn between(start: usize, old: &str, new: &str, may_cut: impl Fn(&str, usize) -> bool) -> Self {
+        let same = old.bytes().zip(new.bytes()).take_while(|(a, b)| a == b).count();
+        let head = (0..=same).rfind(|&at| may_cut(old, at) && may_cut(new, at)).unwrap_or(0);
+        let same = old[head..]
+            .bytes()
+            .rev()
+            .zip(new[head..].bytes().rev())
+            .take_while(|(a, b)| a == b)
+            .count();
+        let tail = (0..=same)
+            .rfind(|&tail| may_cut(old, old.len() - tail) && may_cut(new, new.len() - tail))
+            .unwrap_or(0);
+        Self {
+            span: start + head..start + old.len() - tail,
+            text: new[head..new.len() - tail].into(),
+        }
+    }
+
+    pub(in crate::server) fn edit(&self, document: &Document) -> TextEdit {
+        document.edit(self.span.clone(), &self.text)
+    }
+
+    /// Some editors add or remove a line from the end of the line above. This is the same change
+    /// made from the start of the line itself.
+    fn slid(&self, document: &Document) -> Option<Self> {
+        let Range { start, end } = self.span;
+        if matches!(document.byte_before(start), None | Some(b'\n' | b'\r')) {
+            return None;
+        }
+        let is_at = |offset: usize, ending: &str| {
+            document
+                .text
+                .get_byte_slice(offset..offset + ending.len())
+                .is_some_and(|text| text == ending)
+        };
+        let ending = ["\r\n", "\n", "\r"].into_iter().find(|ending| is_at(end, ending))?;
+        let text = match self.text.strip_prefix(ending) {
+            Some(rest) if start == end => [rest, ending].concat(),
+            None if self.text.is_empty() && is_at(start, ending) => String::new(),
+            _ => return None,
+        };
+        Some(Self { span: start + ending.len()..end + ending.len(), text })
+    }
+}
+
+impl Window {
+    /// If `after` is just `before` with `contents` in the slots, moves the slots onto them. The
+    /// two documents are known to be the same outside `changed`, a span of `before`.
+    pub(in crate::server) fn adopt(
+        &mut self,
+        before: &Document,
+        after: &Document,
+        changed: &Range<usize>,
+        contents: &Contents,
+    ) -> bool {
+        let old: usize = self.spans.iter().map(Range::len).sum();
+        let new: usize = contents.iter().map(String::len).sum();
+        if before.text.len_bytes() + new != after.text.len_bytes() + old {
+            return false;
+        }
+        let region = changed.start.min(self.hull().start)..changed.end.max(self.hull().end);
+        let (expected, spans) = self.lay_out(before, region.clone(), contents);
+        let found = after.text.get_byte_slice(region.start..region.start + expected.len());
+        let matches = found.is_some_and(|found| found == expected.as_str());
+        if matches {
+            self.move_to(region.start, spans);
+        }
+        matches
+    }
+
+    /// The text of `region` with `contents` in the slots, and where they lie in that text.
+    fn lay_out(
+        &self,
+        document: &Document,
+        region: Range<usize>,
+        contents: &Contents,
+    ) -> (String, Vec<Range<usize>>) {
+        let (mut text, mut spans, mut done) = (String::new(), Vec::new(), region.start);
+        for (span, slot) in self.spans.iter().zip(contents) {
+            text.extend(document.text.byte_slice(done..span.start).chunks());
+            spans.push(text.len()..text.len() + slot.len());
+            text.push_str(slot);
+            done = span.end;
+        }
+        text.extend(document.text.byte_slice(done..region.end).chunks());
+        (text, spans)
+    }
+
+    fn move_to(&mut self, start: usize, spans: Vec<Range<usize>>) {
+        self.spans = spans.into_iter().map(|span| start + span.start..start + span.end).collect();
+    }
+
+    /// Follows one change to `document`. `known` are the texts that the window may well hold after it.
+    pub(in crate::server) fn follow(
+        &mut self,
+        document: &Document,
+        change: &Change,
+        known: &[&Contents],
+    ) -> Followed {
+        let mut lines = self.hull();
+        if self.is_rectangle() {
+            let line = |offset| document.line(document.text.byte_to_line(offset));
+            lines = line(lines.start).start..line(lines.end).end.max(lines.end);
+        }
+        let covers = change.span.start <= lines.start && lines.end <= change.span.end;
+        if covers && !(change.span.is_empty() && change.text.len() < 2) {
+            return self.follow_cover(document, change, lines, known);
+        }
+        let is_met =
+            |span: &&Range<usize>| change.span.start < span.end && span.start < change.span.end;
+        let contains =
+            |span: &Range<usize>| span.start <= change.span.start && change.span.end <= span.end;
+        if self.spans.iter().filter(is_met).all(contains) {
+            self.shift(document, change);
+        } else if self.is_rectangle() {
+            self.follow_lines(document, change);
+        } else {
+            let old = document.slice(change.span.clone());
+            self.shift(document, &Change::least(change.span.start, &old, &change.text));
+        }
+        Followed::Closely
+    }
+
+    /// Follows a change that takes in all of the window's `lines`.
+    fn follow_cover(
+        &mut self,
+        document: &Document,
+        change: &Change,
+        lines: Range<usize>,
+        known: &[&Contents],
+    ) -> Followed {
+        let new = change.text.as_str();
+        let above = document.slice(change.span.start..lines.start);
+        let below = document.slice(lines.end..change.span.end);
+        let between = new.strip_prefix(&above).and_then(|rest| rest.strip_suffix(&below));
+        let searched =
+            between.map_or(0..new.len(), |between| above.len()..above.len() + between.len());
+
+        let current = self.contents(document);
+        let texts = known.iter().copied().chain([&current]);
+        let mut texts: Vec<_> =
+            texts.map(|contents| self.lay_out(document, lines.clone(), contents)).collect();
+        texts.sort_by_key(|(text, _)| std::cmp::Reverse(text.len()));
+        for (text, spans) in texts.into_iter().filter(|(text, _)| !text.is_empty()) {
+            let stands_at = |&at: &usize| {
+                let (Some(before), Some(rest)) =
+                    (new.get(searched.start..at), new.get(at..searched.end))
+                else {
+                    return false;
+                };
+                let is_cut = |after: &str| {
+                    text.ends_with(['\n', '\r'])
+                        || after.is_empty()
+                        || after.starts_with(['\n', '\r'])
+                };
+                (before.is_empty() || before.ends_with(['\n', '\r']))
+                    && rest.strip_prefix(&text).is_some_and(is_cut)
+            };
+            let under_above = new.starts_with(&above).then_some(above.len());
+            let over_below =
+                new.strip_suffix(&below).and_then(|rest| rest.len().checked_sub(text.len()));
+            // Blank lines are everywhere, so they are known only by what is next to them.
+            let anywhere = || {
+                let places = new.match_indices(&text).map(|(at, _)| at).filter(stands_at);
+                places.min_by_key(|at| at.abs_diff(above.len()))
+            };
+            let anchored = under_above.into_iter().chain(over_below).find(stands_at);
+            if let Some(at) = anchored.or_else(|| (!text.trim().is_empty()).then(anywhere)?) {
+                self.move_to(change.span.start + at, spans);
+                return Followed::Closely;
+            }
+        }
+
+        let was_empty = self.hull().is_empty();
+        if change.span.is_empty() {
+            self.shift(document, change);
+        } else if between.is_some() && !self.is_rectangle() {
+            self.move_to(change.span.start, vec![searched]);
+        } else {
+            self.follow_lines(document, change);
+        }
+        if new.is_empty() || change.span.len() < document.text.len_bytes() {
+            Followed::Closely
+        } else if between.is_none() && self.hull().is_empty() && !was_empty {
+            Followed::Lost
+        } else {
+            Followed::ByGuess
+        }
+    }
+
+    /// Follows a change as the small ones that a comparison of its lines finds.
+    fn follow_lines(&mut self, document: &Document, change: &Change) {
+        fn split(text: &str) -> (Vec<&str>, Vec<usize>) {
+            let mut starts = vec![0];
+            for (line, ending) in text::lines(text).filter(|&line| line != ("", "")) {
+                starts.push(starts[starts.len() - 1] + line.len() + ending.len());
+            }
+            (starts.windows(2).map(|line| &text[line[0]..line[1]]).collect(), starts)
+        }
+        let old = document.slice(change.span.clone());
+        let ((old_lines, old_starts), (new_lines, new_starts)) = (split(&old), split(&change.text));
+        let deadline = Some(Instant::now() + DIFF_TIME);
+        let hunks = similar::capture_diff_slices_deadline(
+            Algorithm::Patience,
+            &old_lines,
+            &new_lines,
+            deadline,
+        );
+        let mut document = document.clone();
+        // From the end, so that the offsets of those still to come hold.
+        for hunk in hunks.iter().rev().filter(|hunk| hunk.tag() != DiffTag::Equal) {
+            let (from, to) = (hunk.old_range(), hunk.new_range());
+            let pieces = if from.len() == to.len() {
+                from.zip(to).map(|(from, to)| (from..from + 1, to..to + 1)).collect()
+            } else {
+                vec![(from, to)]
+            };
+            for (from, to) in pieces.into_iter().rev() {
+                let start = old_starts[from.start];
+                let new = &change.text[new_starts[to.start]..new_starts[to.end]];
+                let piece = Change::least(
+                    change.span.start + start,
+                    &old[start..old_starts[from.end]],
+                    new,
+                );
+                self.shift(&document, &piece);
+                document.replace(piece.span, &piece.text);
+            }
+        }
+    }
+
+    /// Moves each slot's ends past a change whose bounds are believed.
+    fn shift(&mut self, document: &Document, change: &Change) {
+        let slid = change.slid(document).filter(|_| !self.is_rectangle());
+        let change = slid.as_ref().unwrap_or(change);
+        let Range { start: from, end: to } = change.span;
+        let moved = |offset: usize| offset - change.span.len() + change.text.len();
+        let mut floor = 0;
+        for slot in 0..self.spans.len() {
+            let Range { start, end } = self.spans[slot];
+            let span = if from == to && (from == start || from == end) {
+                let (above, inside) = self.share(document, slot, from, &change.text);
+                start + above..end + above + inside
+            } else if end <= from {
+                start..end
+            } else if to <= start {
+                moved(start)..moved(end)
+            } else if start <= from && to <= end {
+                start..moved(end)
+            } else if start <= from {
+                start..from
+            } else {
+                moved(to)..moved(end.max(to))
+            };
+            self.spans[slot] = span.start.max(floor)..span.end.max(floor);
+            floor = self.spans[slot].end;
+        }
+    }
+
+    /// Shares out text inserted at an end of a slot: how many bytes go before it, and how many in.
+    fn share(&self, document: &Document, slot: usize, at: usize, new: &str) -> (usize, usize) {
+        let span = &self.spans[slot];
+        let first_line = text::lines(new).next().map_or("", |(line, _)| line);
+        if at < span.end {
+            let above = new.rfind(['\n', '\r']).map_or(0, |ending| ending + 1);
+            return (above, new.len() - above);
+        }
+        let inside = match &self.shape {
+            Shape::Lines { terminated: true, .. }
+                if span.is_empty() || matches!(document.byte_before(at), Some(b'\n' | b'\r')) =>
+            {
+                0
+            }
+            _ if span.is_empty() && new.ends_with(['\n', '\r']) => return (new.len(), 0),
+            Shape::Lines { .. } => first_line.len(),
+            Shape::Rectangle { rows, .. } => {
+                let column = text::end_column(
+                    &document.slice(span.clone()),
+                    rows[slot].start,
+                    self.tab_width,
+                );
+                let glyphs = text::glyphs(first_line, column, self.tab_width);
+                glyphs
+                    .take_while(|glyph| glyph.columns.end <= rows[slot].end)
+                    .last()
+                    .map_or(0, |glyph| glyph.bytes.end)
+            }
+        };
+        (0, inside)
+    }
+}

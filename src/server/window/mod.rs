@@ -1,0 +1,312 @@
+//! The part of a document that a game draws in.
+//!
+//! A window is a list of slots: spans of the document that a frame may overwrite, each with the
+//! text that it had. A window of whole lines is one slot, line endings included. A rectangle has a
+//! slot in each line. Frames and restoring both only put text into slots, so whatever lies outside
+//! them is never touched.
+
+mod follow;
+
+use std::ops::Range;
+
+use tower_lsp::lsp_types::TextEdit;
+
+use super::document::Document;
+use crate::engine::Bitmap;
+use crate::game::text::{self, TooLarge};
+pub(super) use follow::{Change, Followed};
+
+/// The text of each slot.
+pub(super) type Contents = Vec<String>;
+
+#[derive(Clone)]
+pub(super) struct Window {
+    spans: Vec<Range<usize>>,
+    original: Contents,
+    shape: Shape,
+    /// In cells. It grows when the user types past it.
+    width: usize,
+    tab_width: usize,
+}
+
+#[derive(Clone)]
+enum Shape {
+    Lines {
+        least_height: usize,
+        /// The last line had an ending, as all but the last of a document do.
+        terminated: bool,
+    },
+    Rectangle {
+        left: usize,
+        /// The screen columns that each slot may fill. A short line starts them before `left`, a
+        /// tab across an edge widens them, and a wide character across an edge narrows them.
+        rows: Vec<Range<usize>>,
+    },
+}
+
+impl Window {
+    /// Whole lines, made at least `width` × `height`.
+    pub(super) fn lines(
+        document: &Document,
+        lines: Range<usize>,
+        (width, height): (usize, usize),
+        tab_width: usize,
+    ) -> Result<Self, TooLarge> {
+        let span = document.text.line_to_byte(lines.start)..document.text.line_to_byte(lines.end);
+        let original = document.slice(span.clone());
+        let width = width.max(text::size(&original, tab_width).0);
+        text::check_size(width, height.max(lines.len()))?;
+        let shape = Shape::Lines {
+            least_height: height.max(1),
+            terminated: original.ends_with(['\n', '\r']),
+        };
+        Ok(Self { spans: vec![span], original: vec![original], shape, width, tab_width })
+    }
+
+    /// Some screen columns of `lines`.
+    pub(super) fn rectangle(
+        document: &Document,
+        lines: Range<usize>,
+        columns: Range<usize>,
+        tab_width: usize,
+    ) -> Result<Self, TooLarge> {
+        // A short line is padded up to the rectangle, so the columns before it count too.
+        text::check_size(columns.end, lines.len())?;
+        let (spans, rows): (Vec<_>, _) = lines
+            .map(|line| {
+                let line = document.line(line);
+                let (bytes, row) = cut(&document.slice(line.clone()), &columns, tab_width);
+                (line.start + bytes.start..line.start + bytes.end, row)
+            })
+            .unzip();
+        let original = spans.iter().map(|span| document.slice(span.clone())).collect();
+        let shape = Shape::Rectangle { left: columns.start, rows };
+        Ok(Self { spans, original, shape, width: columns.len(), tab_width })
+    }
+
+    pub(super) fn original(&self) -> &Contents {
+        &self.original
+    }
+
+    pub(super) fn is_rectangle(&self) -> bool {
+        matches!(self.shape, Shape::Rectangle { .. })
+    }
+
+    /// From the start of the first slot to the end of the last.
+    pub(super) fn hull(&self) -> Range<usize> {
+        let (first, last) = (self.spans.first(), self.spans.last());
+        first.map_or(0, |span| span.start)..last.map_or(0, |span| span.end)
+    }
+
+    pub(super) fn contents(&self, document: &Document) -> Contents {
+        self.spans.iter().map(|span| document.slice(span.clone())).collect()
+    }
+
+    /// The width and height in cells, while it holds `contents`.
+    pub(super) fn size(&self, contents: &Contents) -> (usize, usize) {
+        match &self.shape {
+            Shape::Lines { least_height, .. } => {
+                (self.width, self.endings(contents).len().max(*least_height))
+            }
+            Shape::Rectangle { rows, .. } => (self.width, rows.len()),
+        }
+    }
+
+    /// Makes a window of lines at least as wide and as high as given.
+    pub(super) fn grow(&mut self, (width, height): (usize, usize)) {
+        if let Shape::Lines { least_height, .. } = &mut self.shape {
+            self.width = self.width.max(width);
+            *least_height = height.max(*least_height);
+        }
+    }
+
+    /// The ending of each row in a window of lines.
+    fn endings<'a>(&self, contents: &'a Contents) -> Vec<&'a str> {
+        let mut lines: Vec<_> = text::lines(&contents[0]).collect();
+        if matches!(self.shape, Shape::Lines { terminated: true, .. }) {
+            lines.pop_if(|(line, _)| line.is_empty());
+        }
+        lines.into_iter().map(|(_, ending)| ending).collect()
+    }
+
+    pub(super) fn cells(&self, contents: &Contents) -> Result<Bitmap, TooLarge> {
+        let Shape::Rectangle { left, rows } = &self.shape else {
+            return text::cells(&contents[0], self.tab_width);
+        };
+        let mut cells = Bitmap::new(self.width, rows.len());
+        for (y, (slot, row)) in contents.iter().zip(rows).enumerate() {
+            let line = text::lines(slot).next().map_or("", |(line, _)| line);
+            text::live_columns(line, row.start, self.tab_width)
+                .filter_map(|column| column.checked_sub(*left).filter(|&x| x < self.width))
+                .for_each(|x| cells.set(x, y, true));
+        }
+        Ok(cells)
+    }
+
+    /// The column and row of the cell at a byte offset. `beyond` is how far past the end of its
+    /// line the place lies.
+    pub(super) fn cell_at(
+        &self,
+        document: &Document,
+        offset: usize,
+        beyond: usize,
+    ) -> Option<(usize, usize)> {
+        let slot = self.spans.iter().position(|span| span.start <= offset && offset <= span.end)?;
+        let before = document.slice(self.spans[slot].start..offset);
+        let (row, (line, _)) = text::lines(&before).enumerate().last()?;
+        let (left, start) = match &self.shape {
+            Shape::Lines { .. } => (0, 0),
+            Shape::Rectangle { left, rows } => (*left, rows[slot].start),
+        };
+        let column = (text::end_column(line, start, self.tab_width) + beyond).checked_sub(left)?;
+        let (width, height) = self.size(&self.contents(document));
+        (column < width && slot + row < height).then_some((column, slot + row))
+    }
+
+    /// Where a run of cells in a row lies once a frame is drawn: its line, and its characters.
+    pub(super) fn place(
+        &self,
+        document: &Document,
+        row: usize,
+        cells: Range<usize>,
+    ) -> (usize, Range<usize>) {
+        match &self.shape {
+            Shape::Lines { .. } => (document.text.byte_to_line(self.hull().start) + row, cells),
+            Shape::Rectangle { left, rows } => {
+                let (start, row) = (document.position(self.spans[row].start), &rows[row]);
+                let character = |x: usize| {
+                    start.character as usize + (left + x).clamp(row.start, row.end) - row.start
+                };
+                (start.line as usize, character(cells.start)..character(cells.end))
+            }
+        }
+    }
+
+    /// The contents that show `picture`, whose rows are ASCII. Each line keeps the ending that it
+    /// has in `like`.
+    pub(super) fn compose(
+        &self,
+        document: &Document,
+        like: &Contents,
+        picture: &[String],
+    ) -> Contents {
+        let mut contents = match &self.shape {
+            Shape::Lines { terminated, .. } => {
+                vec![self.compose_lines(document, like, picture, *terminated)]
+            }
+            Shape::Rectangle { left, rows } => {
+                let blank = String::new();
+                let picture = picture.iter().chain(std::iter::repeat(&blank));
+                let slots = self.spans.iter().zip(rows).zip(picture);
+                slots
+                    .map(|((span, row), cells)| {
+                        let mut slot = " ".repeat(left.saturating_sub(row.start));
+                        slot.push_str(cells.get(row.start.saturating_sub(*left)..).unwrap_or(""));
+                        slot.truncate(row.len());
+                        slot.truncate(slot.trim_end().len());
+                        let padding =
+                            if document.is_line_end(span.end) { 0 } else { row.len() - slot.len() };
+                        slot + &" ".repeat(padding)
+                    })
+                    .collect()
+            }
+        };
+        for (slot, span) in contents.iter_mut().zip(&self.spans) {
+            let next = document.text.get_byte(span.end);
+            // An empty line between a lone `\r` and a `\n` would vanish.
+            if document.byte_before(span.start) == Some(b'\r')
+                && slot.bytes().next().or(next) == Some(b'\n')
+            {
+                slot.insert(0, ' ');
+            }
+            if slot.ends_with('\r') && next == Some(b'\n') {
+                slot.push(' ');
+            }
+        }
+        contents
+    }
+
+    fn compose_lines(
+        &self,
+        document: &Document,
+        like: &Contents,
+        picture: &[String],
+        terminated: bool,
+    ) -> String {
+        let endings = self.endings(like);
+        let first = document.slice(document.line(0).end..document.text.line_to_byte(1));
+        let usual = if first.is_empty() { "\n" } else { &first };
+        let last = endings.last().copied().unwrap_or(if terminated { usual } else { "" });
+        let mut slot = String::with_capacity(like[0].len());
+        for (y, row) in picture.iter().enumerate() {
+            let own = endings.get(y).copied().filter(|ending| !ending.is_empty());
+            let ending = if y + 1 == picture.len() { last } else { own.unwrap_or(usual) };
+            let vanishes = row.is_empty() && ending == "\n" && slot.ends_with('\r');
+            slot.extend([if vanishes { " " } else { row }, ending]);
+        }
+        slot
+    }
+
+    /// The edits that turn `from`, which the document holds, into `to`: one for each slot that
+    /// differs, from its first changed line to its last.
+    pub(super) fn edits(
+        &self,
+        document: &Document,
+        from: &Contents,
+        to: &Contents,
+    ) -> Vec<TextEdit> {
+        let slots = self.spans.iter().zip(from.iter().zip(to)).filter(|(_, (from, to))| from != to);
+        slots
+            .map(|(span, (from, to))| Change::by_lines(span.start, from, to).edit(document))
+            .collect()
+    }
+
+    /// Edits that put the original back even if the editor has applied a frame that it has not
+    /// yet reported: they cover whole slots, up to the end of the line wherever that is.
+    pub(super) fn sweeping_edits(&self, document: &Document) -> Vec<TextEdit> {
+        let edit = |(span, original): (&Range<usize>, &String)| {
+            let mut edit = document.edit(span.clone(), original);
+            if document.is_line_end(span.end) && !original.ends_with(['\n', '\r']) {
+                edit.range.end.character = i32::MAX as u32;
+            }
+            edit
+        };
+        self.spans.iter().zip(&self.original).map(edit).collect()
+    }
+
+    /// The document with the original back in place, and where that lies in it.
+    pub(super) fn restored(&self, document: &Document) -> (Document, Range<usize>) {
+        let mut restored = document.clone();
+        for (span, original) in self.spans.iter().zip(&self.original).rev() {
+            restored.replace(span.clone(), original);
+        }
+        let after = document.text.len_bytes() - self.hull().end;
+        let span = self.hull().start..restored.text.len_bytes() - after;
+        (restored, span)
+    }
+}
+
+/// The bytes of `line` that lie in `columns`, and the columns that a frame may fill there.
+fn cut(line: &str, columns: &Range<usize>, tab_width: usize) -> (Range<usize>, Range<usize>) {
+    let (mut bytes, mut row) = (0..0, 0..columns.end);
+    for glyph in text::glyphs(line, 0, tab_width) {
+        let is_before = if glyph.alive {
+            glyph.columns.start < columns.start
+        } else {
+            glyph.columns.end <= columns.start
+        };
+        let is_after =
+            glyph.columns.start >= columns.end || glyph.alive && glyph.columns.end > columns.end;
+        if is_before {
+            bytes = glyph.bytes.end..glyph.bytes.end;
+            row.start = glyph.columns.end;
+        } else if is_after {
+            row.end = glyph.columns.start;
+            break;
+        } else {
+            bytes.end = glyph.bytes.end;
+        }
+    }
+    row.end = row.end.max(row.start);
+    (bytes, row)
+}
