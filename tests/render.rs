@@ -52,8 +52,10 @@ fn gif(arguments: &str) -> Vec<(String, u16)> {
     let mut screen = vec![0; width * usize::from(decoder.height())];
     let mut frames = Vec::new();
     while let Some(frame) = decoder.read_next_frame().unwrap() {
-        screen[usize::from(frame.top) * width..][..frame.buffer.len()]
-            .copy_from_slice(&frame.buffer);
+        let below = screen.iter_mut().skip(usize::from(frame.top) * width);
+        for (shown, &pixel) in below.zip(frame.buffer.iter()) {
+            *shown = if frame.transparent == Some(pixel) { *shown } else { pixel };
+        }
         frames.push((
             sketch(screen.iter().map(|&index| palette[usize::from(index)]), width),
             frame.delay,
@@ -108,7 +110,9 @@ fn a_gif_of_a_text_opens_on_its_letters() {
     let frames = gif("text -g 0 --cell-size 8 --margin 0");
     let first_row = |frame: usize| frames[frame].0.split('/').next().unwrap();
     assert!(first_row(0).starts_with("...OO...........") && first_row(0)[64..].contains('O'));
-    assert!(first_row(1).starts_with("OOOOOOO+.......+") && first_row(1).ends_with("OOOOOOO+"));
+    let (half, last) = (first_row(frames.len() / 2), first_row(frames.len() - 1));
+    assert!(half.starts_with("OOOOOOO+.......+") && half[64..] == first_row(0)[64..]);
+    assert!(last.starts_with("OOOOOOO+.......+") && last.ends_with("OOOOOOO+"));
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Points and sets of cells. A set is a [`Universe`] that never runs.
 
 use super::fault::{Fault, Result};
-use crate::engine::{Bounds, Rule, Universe};
+use crate::engine::{Bounds, Control, Rule, Universe};
 
 /// The most cells that one command handles, so that each ends soon and can be followed by an
 /// interrupt.
@@ -95,20 +95,45 @@ pub(super) fn within(universe: &Universe, area: Bounds) -> Result<(Universe, u12
     Ok((set, population))
 }
 
+/// The whole row of live cells that a live cell lies in.
+fn run_through(universe: &Universe, Point { x, y }: Point) -> Result<Bounds> {
+    let end = |way: i64| {
+        let live = (1..=MAX_CELLS as i64).take_while(|n| universe.get(x + n * way, y)).count();
+        x + live as i64 * way
+    };
+    let run = Bounds::spanning(end(-1), y, end(1), y);
+    let fits = u128::from(run.width) <= MAX_CELLS;
+    if fits { Ok(run) } else { Err(Fault::TooManyCells(universe.population())) }
+}
+
 /// Adds to `seen` the live cells that a king can walk to from `start`, and gives the first of them.
-pub(super) fn flood(universe: &Universe, start: Point, seen: &mut Universe) -> Result<Point> {
+pub(super) fn flood(
+    universe: &Universe,
+    start: Point,
+    seen: &mut Universe,
+    control: &Control,
+) -> Result<Point> {
     let (mut first, mut count) = (start, 0);
-    let mut frontier = vec![start];
-    seen.set(start.x, start.y, universe.get(start.x, start.y))?;
-    while let Some(cell) = frontier.pop().filter(|cell| universe.get(cell.x, cell.y)) {
-        (first, count) = (first.min(cell), count + 1);
+    let mut frontier = Vec::from_iter(universe.get(start.x, start.y).then_some(start));
+    while let Some(cell) = frontier.pop() {
+        control.check()?;
+        if seen.get(cell.x, cell.y) {
+            continue;
+        }
+        let run = run_through(universe, cell)?;
+        (first, count) = (first.min(Point { x: run.x, y: run.y }), count + u128::from(run.width));
         if count > MAX_CELLS {
             return Err(Fault::TooManyCells(universe.population()));
         }
-        for next in (0..9).filter_map(|way| cell.plus((way % 3 - 1, way / 3 - 1)).ok()) {
-            if universe.get(next.x, next.y) && !seen.get(next.x, next.y) {
-                seen.set(next.x, next.y, true)?;
-                frontier.push(next);
+        seen.set_run(run.x, run.y, run.width, true)?;
+        for y in [run.y - 1, run.y + 1] {
+            let mut was_alive = false;
+            for x in run.x - 1..=run.right() + 1 {
+                let alive = universe.get(x, y);
+                if alive && !was_alive && !seen.get(x, y) {
+                    frontier.push(Point { x, y });
+                }
+                was_alive = alive;
             }
         }
     }
@@ -116,11 +141,15 @@ pub(super) fn flood(universe: &Universe, start: Point, seen: &mut Universe) -> R
 }
 
 /// The first cell of the first cluster that starts after `after`, wrapping round.
-pub(super) fn next_cluster(universe: &Universe, after: Point) -> Result<Option<Point>> {
+pub(super) fn next_cluster(
+    universe: &Universe,
+    after: Point,
+    control: &Control,
+) -> Result<Option<Point>> {
     let starts = || universe.runs().map(|(x, y, _)| Point { x, y });
     let mut seen = none(universe);
     for start in starts().skip_while(|&start| start <= after) {
-        if !seen.get(start.x, start.y) && flood(universe, start, &mut seen)? == start {
+        if !seen.get(start.x, start.y) && flood(universe, start, &mut seen, control)? == start {
             return Ok(Some(start));
         }
     }

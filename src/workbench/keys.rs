@@ -9,7 +9,7 @@ use super::input::{Counter, Defined, Role};
 use super::objects::{DELETED, TURNED};
 use super::syntax::{Action, Command};
 use super::view::{MAX_SCALE, View};
-use crate::engine::{Control, Universe};
+use crate::engine::Universe;
 
 pub(super) const HELP: &str = "\
 A number, $a, % or (expression) before a key is its count.
@@ -35,7 +35,7 @@ pub(super) enum Mode {
 }
 
 impl Workbench {
-    pub(super) fn execute(&mut self, command: Command, control: &Control) -> Result<()> {
+    pub(super) fn execute(&mut self, command: Command) -> Result<()> {
         let skipping = self.input.skipping();
         let mut arguments = [None; 2];
         if !skipping {
@@ -64,11 +64,11 @@ impl Workbench {
             Action::Increment(letter) => self.increment(letter, count),
             Action::Line(line) => self.line_command(&line, arguments[0]),
             Action::Select(key, letter) => self.act_on_selection(key, letter, count),
-            Action::Key(key) => self.key(key, arguments, control),
+            Action::Key(key) => self.key(key, arguments),
         }
     }
 
-    fn key(&mut self, key: char, arguments: [Option<i64>; 2], control: &Control) -> Result<()> {
+    fn key(&mut self, key: char, arguments: [Option<i64>; 2]) -> Result<()> {
         let count = arguments[0].unwrap_or(1);
         if let Some(way) = cells::direction(key.to_ascii_lowercase()) {
             return if key.is_lowercase() { self.walk(way, count) } else { self.shift(way, count) };
@@ -118,9 +118,9 @@ impl Workbench {
             'M' => object.marks.clear(),
             'g' => {
                 let count = arguments[0].unwrap_or(object.run.is_none().into());
-                self.start_run(natural("count", count)?, control)?;
+                self.start_run(natural("count", count)?)?;
             }
-            'G' => self.start_run(u64::MAX, control)?,
+            'G' => self.start_run(u64::MAX)?,
             'z' => {
                 let generation = natural("generation", arguments[0].unwrap_or(0))?;
                 self.spend_on_object()?;
@@ -178,8 +178,9 @@ impl Workbench {
     fn go_to_next_cluster(&mut self) -> Result<()> {
         self.spend_on_cells(self.objects.current().universe().population())?;
         let object = self.objects.current_mut();
-        object.state.cursor = cells::next_cluster(object.universe(), object.state.cursor)?
-            .ok_or_else(|| Fault::EmptyObject(object.name.clone()))?;
+        object.state.cursor =
+            cells::next_cluster(object.universe(), object.state.cursor, &self.control)?
+                .ok_or_else(|| Fault::EmptyObject(object.name.clone()))?;
         Ok(())
     }
 
@@ -194,7 +195,7 @@ impl Workbench {
         let (set, cost) = match letter {
             'o' => {
                 let mut cluster = cells::none(universe);
-                cells::flood(universe, cursor, &mut cluster)?;
+                cells::flood(universe, cursor, &mut cluster, &self.control)?;
                 counted(cluster)
             }
             'm' => counted(object.marks.clone()),

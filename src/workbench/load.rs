@@ -40,7 +40,9 @@ pub(crate) fn read_file(path: &Path, settings: Settings) -> Result<Pattern, Read
 /// [`pattern::parse`], and for a Bell file that is more than a picture, the object `main` as the
 /// program leaves it.
 pub(crate) fn parse(text: &str, format: Format, settings: Settings) -> Parsed {
-    if format != Format::Bell || bell::is_picture(text) {
+    // Only the interpreter knows the tab stops.
+    let has_tab = || text.lines().any(|line| line.trim_start_matches(' ').starts_with('\t'));
+    if format != Format::Bell || bell::is_picture(text) && !has_tab() {
         return pattern::parse(text, format, settings);
     }
     let mut bench = Workbench::sandbox(fuel_for(text), settings);

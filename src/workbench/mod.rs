@@ -66,6 +66,8 @@ pub(crate) struct Workbench {
     batch: bool,
     /// The work that a sandboxed program may still do.
     fuel: Option<u128>,
+    /// Interrupts the slice of work that is going on.
+    control: Control,
     /// `;wait` is holding back the next command.
     waiting: bool,
     /// `;updateview` has asked for the slice to end.
@@ -125,6 +127,7 @@ impl Workbench {
             directory: None,
             batch: false,
             fuel: None,
+            control: Control::default(),
             waiting: false,
             update_due: false,
             held: None,
@@ -182,8 +185,9 @@ impl Workbench {
     /// Cancelling `control` is an interrupt.
     pub(crate) fn work(&mut self, budget: Duration, control: &Control) {
         let started = Instant::now();
+        self.control = control.clone();
         while self.busy() {
-            match self.take_turn(budget, control) {
+            match self.take_turn(budget) {
                 Ok(false) if started.elapsed() < budget => {}
                 Ok(_) => break,
                 Err(fault) => {
@@ -202,25 +206,25 @@ impl Workbench {
     }
 
     /// Does one command or one stride of generations, and says whether the screen is due.
-    fn take_turn(&mut self, budget: Duration, control: &Control) -> Result<bool> {
-        control.check()?;
+    fn take_turn(&mut self, budget: Duration) -> Result<bool> {
+        self.control.check()?;
         let running = self.objects.current().run.is_some();
         self.waiting &= running;
         if running && (self.waiting || self.batch) {
-            return self.take_stride(false, budget, control).map(|_| false);
+            return self.take_stride(false, budget).map(|_| false);
         }
         let direct = self.input.is_direct();
         let next = self.input.next()?;
         self.spend(1 + self.input.latest_length() as u128 / BYTES_PER_UNIT)?;
         match next {
-            Next::Idle => return self.take_stride(true, budget, control),
+            Next::Idle => return self.take_stride(true, budget),
             Next::Again => {}
             Next::Return(place) => self.come_back(&place),
             Next::Command(command) => {
                 if direct {
                     self.objects.close_steps();
                 }
-                self.execute(command, control)?;
+                self.execute(command)?;
             }
         }
         self.waiting &= self.objects.current().run.is_some();

@@ -21,7 +21,7 @@ pub(super) struct Run {
 
 impl Workbench {
     /// Starts a run, or sets how much is left of the one that is on.
-    pub(super) fn start_run(&mut self, generations: u64, control: &Control) -> Result<()> {
+    pub(super) fn start_run(&mut self, generations: u64) -> Result<()> {
         let object = self.objects.current_mut();
         if generations == 0 {
             object.run = None;
@@ -33,19 +33,14 @@ impl Workbench {
             object.marks.clear();
             object.run = Some(Run { left: generations, stride: 1, done: 0 });
             // The first comes at once, so that `gg` is two generations however fast it is typed.
-            self.take_stride(false, Duration::ZERO, control)?;
+            self.take_stride(false, Duration::ZERO)?;
         }
         Ok(())
     }
 
     /// Advances the run by a stride that should take less than `budget`. When `watched`, it goes no
     /// further than the next generation to show, and says whether it got there.
-    pub(super) fn take_stride(
-        &mut self,
-        watched: bool,
-        budget: Duration,
-        control: &Control,
-    ) -> Result<bool> {
+    pub(super) fn take_stride(&mut self, watched: bool, budget: Duration) -> Result<bool> {
         // An error leaves the run taken, which ends it.
         let Some(mut run) = self.objects.current_mut().run.take() else { return Ok(true) };
         let until_shown =
@@ -57,7 +52,7 @@ impl Workbench {
         let universe = Arc::make_mut(&mut state.universe);
         let started = Instant::now();
         let before = (stride > 1).then(|| universe.clone());
-        let changes = match advance(universe, stride, control) {
+        let changes = match advance(universe, stride, &self.control) {
             Ok(changes) => changes,
             Err(fault) => {
                 before.into_iter().for_each(|before| *universe = before);

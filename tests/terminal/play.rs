@@ -79,7 +79,7 @@ fn cells_just_born_have_a_colour_that_can_be_turned_off() {
 fn the_canvas_zooms_and_takes_clicks() {
     let Some(tmux) = start("") else { return };
     tmux.answers("c", "2 px per cell");
-    tmux.shows("⣿⣿\n");
+    tmux.shows("⣤⣤⣤     ⣤⣤\n");
     tmux.answers("ooo", "1 px = 4 cells");
     tmux.answers("iiii", "4 px per cell");
     tmux.mouse(0, &[(0, 0)]);

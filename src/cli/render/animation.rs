@@ -6,7 +6,10 @@ use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
 
 use crate::game::canvas::{Colors, Image};
 
-/// Each frame holds only the rows that differ from the one before.
+/// The palette index of a pixel that stays as it was. It follows the colours.
+const UNCHANGED: u8 = 16;
+
+/// Each frame holds only the pixels that differ from the one before.
 pub(super) struct Animation<W: Write> {
     encoder: Encoder<W>,
     shown: Vec<u8>,
@@ -18,30 +21,37 @@ impl<W: Write> Animation<W> {
         (width, height): (usize, usize),
         colors: &Colors,
     ) -> Result<Self, EncodingError> {
-        let mut encoder = Encoder::new(out, width as u16, height as u16, &colors.palette())?;
+        let mut palette = colors.palette();
+        palette.resize(3 * usize::from(UNCHANGED + 1), 0);
+        let mut encoder = Encoder::new(out, width as u16, height as u16, &palette)?;
         encoder.set_repeat(Repeat::Infinite)?;
         Ok(Self { encoder, shown: Vec::new() })
     }
 
     /// `delay` is in hundredths of a second.
-    pub(super) fn add(&mut self, image: Image, delay: u16) -> Result<(), EncodingError> {
-        let Image { width, height, pixels } = image;
+    pub(super) fn add(&mut self, image: &Image, delay: u16) -> Result<(), EncodingError> {
+        let Image { width, height, ref pixels } = *image;
         let differs = |&y: &usize| {
             let row = y * width..(y + 1) * width;
             self.shown.get(row.clone()) != pixels.get(row)
         };
         let top = (0..height).find(differs).unwrap_or(0);
         let bottom = (top..height).rfind(differs).unwrap_or(top) + 1;
+        let mut changes = pixels[top * width..bottom * width].to_vec();
+        for (pixel, shown) in changes.iter_mut().zip(self.shown.iter().skip(top * width)) {
+            *pixel = if pixel == shown { UNCHANGED } else { *pixel };
+        }
         self.encoder.write_frame(&Frame {
             delay,
             dispose: DisposalMethod::Keep,
             top: top as u16,
             width: width as u16,
             height: (bottom - top) as u16,
-            buffer: pixels[top * width..bottom * width].into(),
+            transparent: Some(UNCHANGED),
+            buffer: changes.into(),
             ..Frame::default()
         })?;
-        self.shown = pixels;
+        self.shown.clone_from(pixels);
         Ok(())
     }
 

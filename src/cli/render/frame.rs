@@ -10,6 +10,7 @@ use crate::game::{Game, text};
 pub(super) const MAX_SIDE: u64 = 16_384;
 const LARGEST_CHOSEN_CELL: u64 = 16;
 const FONT_SIZE: usize = 8;
+const WIPE_FRAMES: usize = 20;
 
 pub(super) struct Framing {
     /// One pixel for each cell, or for many.
@@ -61,6 +62,21 @@ impl Framing {
             (1..body).for_each(|y| band.copy_within(..width, y * width));
         }
         Image { width, height, pixels }
+    }
+
+    /// The pictures in which a slanted edge crosses `from` and leaves `to`, but for those two.
+    pub(super) fn wipe(&self, from: &Image, to: &Image) -> impl Iterator<Item = Image> {
+        let ((width, height), size) = (self.size(), self.cell_size);
+        (1..WIPE_FRAMES).map(move |frame| {
+            let edge = (self.view.width + self.view.height) * frame / WIPE_FRAMES;
+            let mut pixels = from.pixels.clone();
+            for (y, (row, new)) in pixels.chunks_mut(width).zip(to.pixels.chunks(width)).enumerate()
+            {
+                let crossed = (edge.saturating_sub(y / size) * size).min(width);
+                row[..crossed].copy_from_slice(&new[..crossed]);
+            }
+            Image { width, height, pixels }
+        })
     }
 
     /// The text that `game` was made from, a letter in each cell. `None` if cells are too small.

@@ -22,6 +22,10 @@ use crate::pattern;
 
 const USUAL_RUN: u64 = 100;
 const MAX_FRAMES: u64 = 100_000;
+/// Hundredths of a second for a text's letters, each picture of their change, and their cells.
+const LETTERS_DELAY: u16 = 180;
+const WIPE_DELAY: u16 = 4;
+const CELLS_DELAY: u16 = 40;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -184,12 +188,18 @@ impl Args {
         let framing = self.framing(area)?;
         let mut animation = Animation::new(out, framing.size(), &self.colors())?;
         let delay = (100 + self.fps / 2) / self.fps;
-        // A text is shown long enough to be recognised, and so is what it turns into.
-        let lettering = text.and_then(|text| framing.lettering(&run.first, text, TAB_WIDTH));
-        let first_delay = if lettering.is_some() { delay.max(60) } else { delay };
-        lettering.into_iter().try_for_each(|letters| animation.add(letters, 200))?;
-        animation.add(framing.picture(&run.first), first_delay)?;
-        run.play(|game| Ok(animation.add(framing.picture(game), delay)?))?;
+        let first = framing.picture(&run.first);
+        match text.and_then(|text| framing.lettering(&run.first, text, TAB_WIDTH)) {
+            Some(letters) => {
+                animation.add(&letters, LETTERS_DELAY)?;
+                for picture in framing.wipe(&letters, &first) {
+                    animation.add(&picture, WIPE_DELAY)?;
+                }
+                animation.add(&first, delay.max(CELLS_DELAY))?;
+            }
+            None => animation.add(&first, delay)?,
+        }
+        run.play(|game| Ok(animation.add(&framing.picture(game), delay)?))?;
         Ok(animation.finish()?)
     }
 }

@@ -81,7 +81,8 @@ fn single_cells() {
     draws("tlttlt", "O O");
     draws("0o0x", "");
     draws("i2l2jik", " OO//  O");
-    draws("i3niiil", "/ O/  O/   O");
+    draws("i3niil", "/ O/  O/   O");
+    draws("3oi2hi2l", "OO");
     leaves("3sil", "cells minx", "3 1");
     leaves("i-2j", "miny maxy", "1 2");
     fails("-1o", "0 or more");
@@ -115,6 +116,12 @@ fn all_fourteen_selections() {
     fails("dd", "no live cell");
     fails("odm", "no live cell");
     fails("odq", "not a selection");
+}
+
+#[test]
+fn a_cluster_is_followed_round_corners() {
+    draws("o3.o.o\no.o.o\n.o.o2.o\n0,4cmm", "#   # O/# # #/ # #  O");
+    draws("5o\no3.o\no.o.o\no3.o\n5o\n0,2cdd", "//  O");
 }
 
 #[test]
@@ -187,7 +194,7 @@ fn objects() {
     prints("3ohmc;copys a\n;type cells\n;e a\n;type minx\n", "3 2");
     prints("3ohmc;moves a\n;type cells\n;e a\n;type cells\n", "2 1");
     draws(";cr a\n2oh;e\n1,3c;insert a\n", "/  ##");
-    draws("2o\n;i .\n", "OO");
+    draws("2o\n;i .\n", "##");
     leaves("3o4sg;zero\n", "cells scale cx gen", "0 1 0 0");
     leaves("o;cr a\n;cr b\n2o;destroy a\n", "cells", "2");
     leaves("o;cr a\n;destroy\n", "cells", "1");
