@@ -84,7 +84,11 @@ fn without_escaping(
 }
 
 /// The first later generation that has all the cells of `core` and more.
-fn next_shot(core: &Universe, longest: u64, budget: &mut Budget) -> Result<Option<Universe>, Stopped> {
+fn next_shot(
+    core: &Universe,
+    longest: u64,
+    budget: &mut Budget,
+) -> Result<Option<Universe>, Stopped> {
     let (cells, mut later): (Vec<_>, _) = (core.cells().collect(), core.clone());
     for _ in 0..longest {
         let has_grown = budget.step(&mut later)? > cells.len() as u128;

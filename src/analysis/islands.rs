@@ -39,7 +39,11 @@ impl Islands {
     }
 
     /// Advances, and returns whether any groups met on the way.
-    pub(super) fn advance(&mut self, generations: u64, budget: &mut Budget) -> Result<bool, Stopped> {
+    pub(super) fn advance(
+        &mut self,
+        generations: u64,
+        budget: &mut Budget,
+    ) -> Result<bool, Stopped> {
         let merges = self.groups.merges;
         for _ in 0..generations {
             budget.spend(self.cells.len() as u128 * LISTED)?;

@@ -48,13 +48,24 @@ pub(crate) struct Report {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Fate {
     /// A still life, an oscillator or a spaceship.
-    Repeats { cycle: Cycle, apgcode: Option<String> },
+    Repeats {
+        cycle: Cycle,
+        apgcode: Option<String>,
+    },
     /// `model` names the gun that it is or becomes.
-    Gun { period: u64, model: Option<&'static str> },
+    Gun {
+        period: u64,
+        model: Option<&'static str>,
+    },
     Dies,
     /// Every object is back in its shape after `period`.
-    Settles { period: u64, population: u128 },
-    Unknown { growth: Option<Growth> },
+    Settles {
+        period: u64,
+        population: u128,
+    },
+    Unknown {
+        growth: Option<Growth>,
+    },
 }
 
 /// A steady rise in population, as a puffer has.

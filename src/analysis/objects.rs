@@ -72,7 +72,9 @@ pub(super) fn sort(
             known.insert(shape.clone(), orbit(&alone, longest, budget)?.map(Rc::new));
         }
         match known[&shape].clone() {
-            Some(orbit) => sorted.objects.push(Object { orbit, corner: corner(&cells), generation }),
+            Some(orbit) => {
+                sorted.objects.push(Object { orbit, corner: corner(&cells), generation })
+            }
             None => sorted.others.extend(cells),
         }
     }

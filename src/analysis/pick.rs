@@ -51,7 +51,8 @@ pub(crate) fn object_at(universe: &Universe, (x, y): Cell) -> Option<Picked> {
     }
     let control = Control::default();
     let mut budget = Budget::new(LIMITS, &control);
-    let orbit = candidates.iter().find_map(|it| objects::orbit(it, MAX_PERIOD, &mut budget).ok()?)?;
+    let orbit =
+        candidates.iter().find_map(|it| objects::orbit(it, MAX_PERIOD, &mut budget).ok()?)?;
     let species = Species::of(&orbit, open.rule());
     Some(species.builtin.map_or(Picked::Periodic(species), Picked::Named))
 }

@@ -74,7 +74,8 @@ impl Search<'_> {
     }
 
     fn cycle_since(&self, earlier: &Universe) -> Option<Cycle> {
-        let is_as_large = self.population_at(earlier.generation()) == self.populations.last().copied();
+        let is_as_large =
+            self.population_at(earlier.generation()) == self.populations.last().copied();
         is_as_large.then(|| Cycle::between(earlier, &self.now))?
     }
 
@@ -93,7 +94,8 @@ impl Search<'_> {
 
     /// The whole universe repeats from `mark` on, if not before.
     fn enters_cycle(&mut self, mark: &Universe, cycle: Cycle) -> Result<Report, Stopped> {
-        let differs = |&then: &u64| self.population_at(then) != self.population_at(then + cycle.period);
+        let differs =
+            |&then: &u64| self.population_at(then) != self.population_at(then + cycle.period);
         let first = self.start.generation();
         let from = (first..mark.generation()).rfind(differs).map_or(first, |last| last + 1);
         let generation = self.budget.earliest(&self.start, from, mark.generation(), |then| {
@@ -102,7 +104,10 @@ impl Search<'_> {
         })?;
         let population = self.population_at(generation).map_or(0, u128::from);
         let fate = Fate::Settles { period: cycle.period, population };
-        Ok(Report { census: self.census(cycle.period), ..Report::new(&self.start, fate, generation) })
+        Ok(Report {
+            census: self.census(cycle.period),
+            ..Report::new(&self.start, fate, generation)
+        })
     }
 
     /// The objects of a universe that repeats as a whole, if they can be told apart.
@@ -167,7 +172,8 @@ impl Search<'_> {
     fn unknown(&self) -> Report {
         let elapsed = self.populations.len() as u64 - 1;
         // Only a trend of long standing is worth telling, since nothing has confirmed it.
-        let trend = trend::find(&self.populations).filter(|it| it.rise > 0 && it.held > elapsed / 4);
+        let trend =
+            trend::find(&self.populations).filter(|it| it.rise > 0 && it.held > elapsed / 4);
         let growth = trend.map(|trend| Growth { cells: trend.rise as u64, period: trend.period });
         Report::new(&self.start, Fate::Unknown { growth }, self.start.generation() + elapsed)
     }

@@ -18,9 +18,8 @@ pub(super) struct Trend {
 /// The rhythm that has held longest at the end of `populations`.
 pub(super) fn find(populations: &[u32]) -> Option<Trend> {
     let count = populations.len();
-    let rise = |at: usize, period: usize| {
-        i64::from(populations[at]) - i64::from(populations[at - period])
-    };
+    let rise =
+        |at: usize, period: usize| i64::from(populations[at]) - i64::from(populations[at - period]);
     let mut best: Option<(usize, usize)> = None;
     for period in 1..=count * 2 / 5 {
         // A multiple of a rhythm says nothing new while it lies within that rhythm.

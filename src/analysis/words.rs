@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::pick::Picked;
 use super::objects::Species;
+use super::pick::Picked;
 use super::{Census, Fate, Growth, Report};
 use crate::engine::Universe;
 use crate::pattern::shape::Cycle;
@@ -104,8 +104,10 @@ impl Species {
 impl fmt::Display for Census {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let (listed, rest) = self.0.split_at(self.0.len().min(MAX_LISTED));
-        let mut items: Vec<_> =
-            listed.iter().map(|(species, count)| counted(*count as u64, &species.label())).collect();
+        let mut items: Vec<_> = listed
+            .iter()
+            .map(|(species, count)| counted(*count as u64, &species.label()))
+            .collect();
         if !rest.is_empty() {
             items.push(counted(rest.iter().map(|it| it.1 as u64).sum::<u64>(), "other object"));
         }
@@ -168,7 +170,9 @@ impl Report {
             Fate::Dies => format!("dies at generation {generation}"),
             Fate::Settles { .. } if self.elapsed == 0 => "already settled".into(),
             Fate::Settles { .. } => format!("settles at generation {generation}"),
-            Fate::Unknown { .. } => format!("unknown after {}", counted(self.elapsed, "generation")),
+            Fate::Unknown { .. } => {
+                format!("unknown after {}", counted(self.elapsed, "generation"))
+            }
         };
         self.name.map_or(fate.clone(), |builtin| format!("{}: {fate}", builtin.name))
     }
@@ -182,7 +186,11 @@ impl Report {
                 format!("It fires {census} every {}.", counted(period, "generation"))
             }
             Fate::Settles { period, population } if census.total() == 0 => {
-                format!("It leaves {}, with period {}.", counted(population, "cell"), grouped(period))
+                format!(
+                    "It leaves {}, with period {}.",
+                    counted(population, "cell"),
+                    grouped(period)
+                )
             }
             Fate::Settles { population, .. } => {
                 let verb = if self.elapsed == 0 { "has" } else { "leaves" };

@@ -73,6 +73,9 @@ pub(super) fn read(text: &str, reader: &mut Reader) -> Outcome {
             reader.placed |= line.text.contains('@');
             let indent = line.indent.saturating_sub(margin) as u64;
             pen.run(indent, false).map_err(|error| Problem::error(line.span(), error))?;
+            if line.text.bytes().all(|key| b".oO* ".contains(&key)) {
+                facts.rows.push((line.span(), pen.position()));
+            }
             keys(line, &mut pen, &mut pointer, facts)?;
         }
     }

@@ -64,6 +64,7 @@ pub(super) fn row(
 ) -> Outcome {
     let failed = |error| Problem::error(line.span(), error);
     pen.move_to(place.0, place.1).map_err(failed)?;
+    facts.rows.extend((!line.text.is_empty()).then(|| (line.span(), place)));
     for (span, character) in line.characters() {
         let alive = matches!(character, 'O' | 'o' | '*');
         if !(alive || character == '.' || allow_spaces && matches!(character, ' ' | '\u{a0}')) {

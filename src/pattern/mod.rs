@@ -19,6 +19,7 @@ mod macrocell;
 mod pen;
 mod problem;
 mod reader;
+mod rewrite;
 pub(crate) mod rle;
 pub(crate) mod shape;
 #[cfg(test)]
@@ -27,18 +28,19 @@ mod write;
 
 pub(crate) use builtin::{Builtin, Class, advice, builtins, named};
 pub(crate) use decode::{MAX_FILE_SIZE, decode, read_bytes};
-pub(crate) use detect::detect;
+pub(crate) use detect::{detect, looks_like_runs};
 pub use format::{Format, UnknownFormat};
 pub(crate) use library::{library_files, locate};
 pub use problem::ReadError;
 pub(crate) use problem::{Fix, Parsed, Problem, Severity};
+pub(crate) use rewrite::{rewrite, tidy, written};
 pub use write::{WriteError, write};
 pub(crate) use write::{save, save_as, write_atomically, write_file};
 
 use crate::engine::{Error, Rule, Settings, Universe};
 
 /// A universe, with what its file says about it.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Pattern {
     /// The cells, the rule and the generation.

@@ -77,6 +77,9 @@ impl Problem {
     }
 }
 
+/// The bytes of a row, and the cell of the first.
+pub(super) type PictureRow = (Range<usize>, (i64, i64));
+
 pub(crate) struct Parsed {
     pub format: Format,
     pub pattern: Pattern,
@@ -84,11 +87,19 @@ pub(crate) struct Parsed {
     pub problems: Vec<Problem>,
     /// Where the file states a rule that we do not run.
     pub(super) unknown_rule: Option<Range<usize>>,
+    /// The rows of a picture in which each byte is a cell.
+    pub(super) rows: Vec<PictureRow>,
 }
 
 impl Parsed {
     pub(crate) fn new(format: Format, pattern: Pattern, problems: Vec<Problem>) -> Self {
-        Parsed { format, pattern, problems, unknown_rule: None }
+        Parsed { format, pattern, problems, unknown_rule: None, rows: Vec::new() }
+    }
+
+    /// The cell that a byte of a picture stands for.
+    pub(crate) fn cell_at(&self, offset: usize) -> Option<(i64, i64)> {
+        let (span, (x, y)) = self.rows.get(self.rows.partition_point(|it| it.0.end <= offset))?;
+        Some((x.checked_add(offset.checked_sub(span.start)? as i64)?, *y))
     }
 
     /// Drops the error about an unknown rule, for a caller that brings its own.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::lines::{Line, is_blank, strip_prefix};
-
+use super::problem::PictureRow;
 use super::{Format, Parsed, Pattern, Problem, Severity};
 use crate::engine::{LIMIT, MAX_GENERATION, Rule, Settings, Universe};
 
@@ -31,6 +31,7 @@ pub(super) struct Facts {
     pub rule: Rule,
     pub rule_span: Option<Range<usize>>,
     pub states: States,
+    pub rows: Vec<PictureRow>,
     problems: Vec<Problem>,
     counts: [usize; 3],
 }
@@ -61,20 +62,38 @@ impl Reader {
 
     pub(super) fn finish(self, format: Format, outcome: Outcome) -> Parsed {
         let Facts {
-            name, author, comments, generation, rule, rule_span, mut problems, states, ..
+            name,
+            author,
+            comments,
+            generation,
+            rule,
+            rule_span,
+            mut problems,
+            states,
+            mut rows,
+            ..
         } = self.facts;
         let unknown_rule = rule_span.clone().filter(|_| states == States::Unknown);
         let mut pattern =
             Pattern { universe: self.universe, name, author, comments, placed: self.placed };
         problems.extend(outcome.err());
-        if *pattern.universe.rule() != rule
-            && let Err(error) = pattern.set_rule(rule)
-        {
-            problems.push(Problem::error(rule_span.unwrap_or(0..0), error));
+        if *pattern.universe.rule() != rule {
+            let before = pattern.universe.bounds();
+            if let Err(error) = pattern.set_rule(rule) {
+                problems.push(Problem::error(rule_span.unwrap_or(0..0), error));
+            }
+            // A bounded grid may have centred the cells.
+            if let Some((from, to)) =
+                before.zip(pattern.universe.bounds()).filter(|it| it.0 != it.1)
+            {
+                for (_, (x, y)) in &mut rows {
+                    (*x, *y) = (*x - from.x + to.x, *y - from.y + to.y);
+                }
+            }
         }
         pattern.universe.set_generation(generation);
         problems.sort_by_key(|problem| problem.span.start);
-        Parsed { unknown_rule, ..Parsed::new(format, pattern, problems) }
+        Parsed { unknown_rule, rows, ..Parsed::new(format, pattern, problems) }
     }
 }
 

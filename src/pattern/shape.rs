@@ -20,7 +20,8 @@ impl Orientation {
     pub(super) fn symmetries(rule: &Rule) -> Vec<Self> {
         let keeps_rule = |way: &Self| {
             let target = |at: u64| way.apply((at % 3, at / 3), (3, 3));
-            let bits: [u64; 9] = std::array::from_fn(|at| target(at as u64)).map(|(x, y)| 3 * y + x);
+            let bits: [u64; 9] =
+                std::array::from_fn(|at| target(at as u64)).map(|(x, y)| 3 * y + x);
             (0..512).all(|cells: usize| {
                 let turned = (0..9).fold(0, |turned, at| turned | (cells >> at & 1) << bits[at]);
                 (0..2).all(|parity| rule.next(cells, parity) == rule.next(turned, parity))

@@ -32,6 +32,7 @@ pub(super) fn read<'a>(
         count: None,
         has_state_one: false,
         capital: None,
+        has_boundary: false,
     };
     let (mut last, mut after) = (None, None);
     for line in lines.by_ref() {
@@ -89,6 +90,8 @@ struct Runs<'a> {
     /// Whether there was an `A`. Then other capitals are states, and not tags in upper case.
     has_state_one: bool,
     capital: Option<Range<usize>>,
+    /// Whether the warning about LifeHistory's state 6 has been given.
+    has_boundary: bool,
 }
 
 impl Runs<'_> {
@@ -156,6 +159,13 @@ impl Runs<'_> {
     fn capital(&mut self, span: Range<usize>, letter: char) -> Outcome {
         match (self.facts.states, letter) {
             (_, 'A') => self.has_state_one = true,
+            (States::History, 'F') if !self.has_boundary => {
+                self.has_boundary = true;
+                let message = "boundary cells (state 6) are read as plain dead cells, \
+                               so here they do not kill their neighbours";
+                self.facts.report(Problem::warning(span.clone(), message));
+                return self.cells(span, false);
+            }
             (States::History, 'B'..='F') => return self.cells(span, (letter as u8) % 2 == 1),
             (States::Two | States::Unknown, 'B' | 'O'..='Z') => {
                 self.capital = self.capital.take().or(Some(span.clone()))

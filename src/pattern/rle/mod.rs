@@ -5,12 +5,12 @@ mod header;
 mod write;
 
 pub(crate) use header::Header;
-pub(crate) use write::rewrap;
-pub(super) use write::write;
+pub(super) use write::{respell_rule, rewrap, write};
 
 use super::detect::{is_prose, looks_like_runs};
-use super::lines::{Line, filled_lines, strip_prefix};
-use super::reader::{Facts, Outcome, Reader, coordinates, hash_tag};
+use super::lines::{Line, filled_lines, lines, strip_prefix};
+use super::reader::{Facts, Outcome, Reader, States, coordinates, hash_tag};
+use super::rewrite::Layout;
 use super::{Problem, Severity};
 use crate::engine::Rule;
 use body::Body;
@@ -42,10 +42,56 @@ fn split(text: &str) -> (Preamble<'_>, impl Iterator<Item = Line<'_>> + Clone) {
     (Preamble { remarks, header }, same_line.into_iter().chain(lines))
 }
 
-/// Where the file's first pattern ends: after its `!`, or else at the end of the text.
-pub(crate) fn end(text: &str) -> usize {
-    let mut runs = split(text).1.filter(|line| !line.text.starts_with('#'));
-    runs.find_map(|line| Some(line.start + line.text.find('!')? + 1)).unwrap_or(text.len())
+/// The lines of runs, with the comments among them, up to and with the `!`.
+fn body_lines(text: &str) -> impl Iterator<Item = Line<'_>> {
+    let mut is_closed = false;
+    split(text).1.map_while(move |line| {
+        let is_past = is_closed || Header::starts(line.text);
+        let close = line.text.find('!').filter(|_| !line.text.starts_with('#'));
+        is_closed = close.is_some();
+        (!is_past).then(|| line.part(close.map_or(line.text, |at| &line.text[..=at])))
+    })
+}
+
+/// Where the `!` of the first pattern ends, if it has one.
+pub(crate) fn end(text: &str) -> Option<usize> {
+    let last = body_lines(text).filter(|line| !line.text.starts_with('#')).last()?;
+    last.text.ends_with('!').then(|| last.span().end)
+}
+
+/// Where the line starts with which a second pattern begins, counting the comments just above it.
+pub(crate) fn next_pattern(text: &str) -> Option<usize> {
+    // Most files have only one, and that shows without going through their runs.
+    memchr::memchr_iter(b'=', text.as_bytes()).nth(3)?;
+    let end = end(text)?;
+    let mut first_comment = None;
+    for line in lines(&text[end..]).skip(1) {
+        if Header::is_sound(line) {
+            let start = end + first_comment.unwrap_or(line.start);
+            return text[..start].rfind(['\n', '\r']).map(|at| at + 1);
+        }
+        first_comment = line.text.starts_with('#').then(|| first_comment.unwrap_or(line.start));
+    }
+    None
+}
+
+pub(super) fn layout(text: &str) -> Layout<'_> {
+    let Preamble { mut remarks, header } = split(text).0;
+    remarks.retain(|&line| line.after("#CXRLE").is_some() || stated_corner(line).is_some());
+    let cells = header.map(|header| header.line.span());
+    let mut layout = Layout { cells, comments: Vec::new(), figures: remarks };
+    for line in body_lines(text) {
+        layout.comments.extend(line.text.starts_with('#').then_some(line.text));
+        layout.include(line.span());
+    }
+    layout
+}
+
+/// The position of `#P x y` or `#R x y`.
+fn stated_corner(line: Line) -> Option<Outcome<(i64, i64)>> {
+    hash_tag(line)
+        .filter(|(tag, _)| matches!(tag, 'P' | 'R'))
+        .and_then(|(_, rest)| coordinates(rest))
 }
 
 pub(super) fn read(text: &str, reader: &mut Reader) -> Outcome {
@@ -92,6 +138,8 @@ pub(super) fn read(text: &str, reader: &mut Reader) -> Outcome {
                 bounds.y.abs_diff(corner.1) + bounds.height,
             )
         });
+        // The marks that a History rule leaves on dead cells count too.
+        let live = if reader.facts.states == States::History { body.size } else { live };
         header.check_size(live, body.size, &mut reader.facts);
     }
     Ok(())
@@ -109,9 +157,9 @@ fn read_preamble(
             position = read_extension(fields, facts)?.or(position);
             continue;
         }
-        match hash_tag(line).map(|(tag, rest)| (tag, rest, coordinates(rest))) {
-            Some(('P' | 'R', _, Some(corner))) => position = Some(corner?),
-            Some(('R', rest, None)) if !rest.text.is_empty() => rule = Some(rest),
+        match (stated_corner(line), hash_tag(line)) {
+            (Some(corner), _) => position = Some(corner?),
+            (_, Some(('R', rest))) if !rest.text.is_empty() => rule = Some(rest),
             _ if line.text.starts_with('#') => facts.hash_comment(line),
             _ => facts.title(line, "#C "),
         }

@@ -1,12 +1,12 @@
 //! Writing RLE, and rewrapping RLE that is already written.
 
 use std::io::{self, Write};
-use std::ops::Range;
 
-use super::{Header, split};
-use crate::pattern::Pattern;
+use super::{body_lines, split};
+use crate::engine::Settings;
 use crate::pattern::lines::is_blank;
 use crate::pattern::write::hash_comments;
+use crate::pattern::{Format, Pattern, parse};
 
 const LINE_LENGTH: usize = 70;
 
@@ -69,47 +69,43 @@ impl Wrapper<'_> {
     }
 }
 
-/// The span of the header and the runs of RLE that has no errors, and a tidy text for it.
+/// The header and the runs of RLE that has no errors, in lines of the usual length.
 ///
 /// It works on the text and not the cells, so the letters that mark some cells stay, as does the
-/// rule's spelling. `size` goes into a header that has none. Comments among the runs move above.
-pub(crate) fn rewrap(text: &str, size: (u64, u64)) -> io::Result<(Range<usize>, String)> {
-    let (preamble, lines) = split(text);
-    let mut span = preamble.header.as_ref().map(|header| header.line.span());
-    let (mut comments, mut body) = (String::new(), Vec::new());
+/// rule's spelling.
+pub(in crate::pattern) fn rewrap(text: &str) -> io::Result<String> {
+    let (mut body, mut token) = (Vec::new(), String::new());
     let mut wrapper = Wrapper { out: &mut body, line: Vec::new() };
-    let mut token = String::new();
-    for line in lines {
-        let is_comment = line.text.starts_with('#');
-        let close = line.text.find('!').filter(|_| !is_comment);
-        let end = close.map_or(line.span().end, |at| line.start + at + 1);
-        span = Some(span.map_or(line.start, |span| span.start)..end);
-        if is_comment {
-            comments.extend([line.text, "\n"]);
-            continue;
-        }
-        for character in line.text[..close.unwrap_or(line.text.len())].chars() {
-            token.extend(Some(character).filter(|&c| !is_blank(c)));
-            if !character.is_ascii_digit() && !is_blank(character) {
-                wrapper.token(token.as_bytes())?;
-                token.clear();
-            }
-        }
-        if close.is_some() {
-            break;
+    let runs = body_lines(text).filter(|line| !line.text.starts_with('#'));
+    for character in runs.flat_map(|line| line.text.chars()).filter(|&c| !is_blank(c)) {
+        token.push(character);
+        if !character.is_ascii_digit() {
+            wrapper.token(token.as_bytes())?;
+            token.clear();
         }
     }
-    wrapper.token(b"!")?;
     wrapper.end_line()?;
-    let header = match &preamble.header {
-        Some(Header { line, problems, .. }) if !problems.is_empty() => line.text.to_owned(),
-        header => {
-            let (width, height) = header.as_ref().and_then(|header| header.size).unwrap_or(size);
-            let rule = header.as_ref().and_then(|header| header.rule);
-            let rule = rule.map_or(String::new(), |rule| format!(", rule = {}", rule.text));
-            format!("x = {width}, y = {height}{rule}")
-        }
-    };
     let body = String::from_utf8_lossy(&body);
-    Ok((span.unwrap_or(0..0), format!("{comments}{header}\n{}", body.trim_end())))
+    let header = split(text).0.header;
+    if let Some(header) = header.as_ref().filter(|header| !header.problems.is_empty()) {
+        return Ok(format!("{}\n{body}", header.line.text));
+    }
+    let (width, height) = header.as_ref().and_then(|header| header.size).unwrap_or_else(|| {
+        let bounds = parse(&body, Format::Rle, Settings::default()).pattern.universe.bounds();
+        bounds
+            .map_or((0, 0), |it| (it.x.unsigned_abs() + it.width, it.y.unsigned_abs() + it.height))
+    });
+    Ok(format!("x = {width}, y = {height}{}\n{body}", rule_field(text)))
+}
+
+/// RLE that we wrote, from its header on, with the rule as the header of `model` has it.
+pub(in crate::pattern) fn respell_rule(fresh: &str, model: &str) -> String {
+    let (header, body) = fresh.split_once('\n').unwrap_or((fresh, ""));
+    let size = header.split_once(", rule").map_or(header, |(size, _)| size);
+    format!("{size}{}\n{body}", rule_field(model))
+}
+
+fn rule_field(text: &str) -> String {
+    let rule = split(text).0.header.and_then(|header| header.rule);
+    rule.map_or(String::new(), |rule| format!(", rule = {}", rule.text))
 }

@@ -1,0 +1,156 @@
+#!/usr/bin/env python3
+"""Holds life-ls against pattern collections, which stay outside the project.
+
+populations FOLDER  each file against the populations that FOLDER/expected.tsv gives for it
+golly FOLDER        each pattern of Golly's Patterns folder against bgolly, after 100 generations
+periods FOLDER      the period that `identify` finds against those that a file's comments state
+
+FOLDER defaults to $LIFE_PATTERNS. The exit status is 1 if anything disagrees.
+"""
+
+import argparse
+import csv
+import gzip
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+GENERATIONS = 100
+# Beyond this only populations are compared, and not every cell.
+MAX_CELLS = 5_000_000
+UNSUPPORTED = re.compile(r"two-state rules|rule tables are not supported|MCell files")
+STATED_PERIOD = re.compile(r"\b(?:period[ -]|p)(\d+)\b", re.IGNORECASE)
+
+AGREES, DISAGREES = "agrees", "disagrees"
+# The file, the verdict, and what to print about it.
+Result = tuple[Path, str, str]
+
+
+class Refused(Exception):
+    """A program failed, with this message."""
+
+
+def call(*command: object) -> str:
+    done = subprocess.run([str(word) for word in command], capture_output=True, errors="replace", check=False)
+    if done.returncode != 0:
+        raise Refused((done.stderr or done.stdout).strip())
+    return done.stdout
+
+
+def ask(*command: object) -> Any:
+    return json.loads(call(*command, "--json"))
+
+
+def verdict(path: Path, found: object, expected: object) -> Result:
+    return (path, AGREES, "") if found == expected else (path, DISAGREES, f"found {found}, expected {expected}")
+
+
+def text_of(path: Path) -> str:
+    data = path.read_bytes()
+    return (gzip.decompress(data) if data.startswith(b"\x1f\x8b") else data).decode("latin-1")
+
+
+def populations(life_ls: Path, folder: Path) -> Iterator[Result]:
+    with open(folder / "expected.tsv", newline="") as table:
+        for row in csv.DictReader(table, delimiter="\t"):
+            path, generations = folder / row["file"], (0, GENERATIONS)
+            try:
+                found = [ask(life_ls, "run", path, "-g", count)["population"] for count in generations]
+                yield verdict(path, found, [int(row[f"generation_{count}"]) for count in generations])
+            except Refused as error:
+                yield path, DISAGREES, str(error)
+
+
+def shape(rle: str) -> list[tuple[int, int]]:
+    """The cells of odd state in an RLE, counted from their top left corner."""
+    body = "".join(line for line in rle.splitlines() if not line.startswith(("#", "x =")))
+    cells: list[tuple[int, int]] = []
+    x = y = 0
+    for run in re.finditer(r"(\d*)(\D)", body):
+        count = int(run[1] or 1)
+        if run[2] in "oACE":
+            cells.extend((x + step, y) for step in range(count))
+        x, y = (0, y + count) if run[2] == "$" else (x + count, y)
+    left, top = min((x for x, _ in cells), default=0), min((y for _, y in cells), default=0)
+    return [(x - left, y - top) for x, y in cells]
+
+
+def against_bgolly(life_ls: Path, path: Path, rules: Path) -> Result:
+    ours = ask(life_ls, "run", path, "-g", GENERATIONS)
+    text = text_of(path)
+    is_history = re.search(r"(rule *=|#R) *LifeHistory", text) is not None
+    algorithm = "RuleLoader" if is_history else "HashLife" if text.startswith("[M2]") else "QuickLife"
+    bgolly = ["bgolly", "-a", algorithm, "-s", f"{rules}{os.sep}", "-m", ours["generation"]]
+    if ours["population"] > MAX_CELLS:
+        last = call(*bgolly, "-i", GENERATIONS, path).split()[-1]
+        return verdict(path, ours["population"], int(last.replace(",", "")))
+    with tempfile.TemporaryDirectory() as scratch:
+        result = Path(scratch) / "result.rle"
+        # Golly joins the edges of a bounded grid only between its steps.
+        call(*bgolly, "-q", "-q", "-i", 1 if ":" in ours["rule"] else GENERATIONS, "-o", result, path)
+        expected = shape(result.read_text())
+    found = shape(call(life_ls, "run", path, "-g", GENERATIONS, "--to", "rle"))
+    if found == expected:
+        return path, AGREES, ""
+    return path, DISAGREES, f"other cells: found {len(found)}, expected {len(expected)}"
+
+
+def golly(life_ls: Path, folder: Path) -> Iterator[Result]:
+    for path in sorted(folder.rglob("*")):
+        if path.suffix in (".rle", ".lif", ".mc", ".mcl", ".gz"):
+            try:
+                yield against_bgolly(life_ls, path, folder.parent / "Rules")
+            except Refused as error:
+                yield (path, "unsupported", "") if UNSUPPORTED.search(str(error)) else (path, DISAGREES, str(error))
+
+
+def periods(life_ls: Path, folder: Path) -> Iterator[Result]:
+    for path in sorted([*folder.glob("*.rle"), *folder.glob("*.cells")]):
+        comments = [line[1:] for line in text_of(path).splitlines() if line.startswith(("#", "!"))]
+        remarks = " ".join(line for line in comments if "conwaylife.com" not in line)
+        stated = sorted({int(period) for period in STATED_PERIOD.findall(remarks)})
+        if not stated:
+            continue
+        found = ask(life_ls, "identify", path)
+        if found["period"] in stated:
+            yield path, AGREES, ""
+        elif found["kind"] in ("settles", "dies", "unknown"):
+            # It is not periodic as it stands, so the comment is about a part, a product or a puffer.
+            yield path, found["kind"], f"at generation {found['generation']}, stated {stated}"
+        else:
+            yield path, DISAGREES, f"{found['kind']} of period {found['period']}, stated {stated}"
+
+
+COMPARISONS: dict[str, Callable[[Path, Path], Iterator[Result]]] = {
+    "populations": populations,
+    "golly": golly,
+    "periods": periods,
+}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("comparison", choices=COMPARISONS)
+    parser.add_argument("folder", nargs="?", type=Path, default=os.environ.get("LIFE_PATTERNS"))
+    parser.add_argument("--life-ls", type=Path, default="target/release/life-ls", help="the binary")
+    arguments = parser.parse_args()
+    if arguments.folder is None:
+        parser.error("give a folder, or set LIFE_PATTERNS")
+    counts: Counter[str] = Counter()
+    for path, outcome, remark in COMPARISONS[arguments.comparison](arguments.life_ls, arguments.folder):
+        counts[outcome] += 1
+        if remark:
+            print(f"{path.relative_to(arguments.folder)}: {outcome}: {remark}", flush=True)
+    print(", ".join(f"{outcome}: {count}" for outcome, count in counts.most_common()) or "no pattern was found")
+    return 1 if counts[DISAGREES] or not counts[AGREES] else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

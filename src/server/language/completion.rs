@@ -1,0 +1,115 @@
+//! Completion of rules, and of built-in patterns by name.
+
+use std::ops::Range;
+
+use tower_lsp::lsp_types::{
+    CompletionItem, CompletionItemKind, Documentation, InsertTextMode, Position,
+};
+
+use super::Query;
+use super::hover::{Page, picture};
+use super::memo::Site;
+use super::places::Home;
+use crate::engine::Rule;
+use crate::pattern::lines::{Line, filled_lines, lines};
+use crate::pattern::rle::Header;
+use crate::pattern::{self, Builtin, Format, builtins};
+
+/// No name or rule is longer, so a longer line is not searched.
+const MAX_LINE: usize = 200;
+
+impl Query {
+    pub(in crate::server) fn completion(&self, position: Position) -> Vec<CompletionItem> {
+        let (sites, offset) = (self.sites(), self.document.offset(position));
+        let inner = |site: &Site| site.place.offset(site.text(), offset?);
+        let Some((site, at)) = sites.iter().rev().find_map(|it| Some((it, inner(it)?))) else {
+            return Vec::new();
+        };
+        let text = site.text();
+        let start = text[..at].rfind(['\n', '\r']).map_or(0, |before| before + 1);
+        let Some(line) = lines(&text[start..]).next().filter(|it| it.text.len() <= MAX_LINE) else {
+            return Vec::new();
+        };
+        let line = Line { start: start + line.start, ..line };
+        if let Some(rule) = rule_span(line, at) {
+            return self.rules(site, rule);
+        }
+        let is_name = line.text.chars().all(|c| c.is_ascii_alphanumeric() || " -'".contains(c));
+        if !(is_name && site.place.home != Home::Comment && has_room(site, start, line.span().end))
+        {
+            return Vec::new();
+        }
+        let span = line.start.min(at)..line.span().end.max(at);
+        builtins().iter().filter_map(|builtin| self.builtin(site, span.clone(), builtin)).collect()
+    }
+
+    /// Each rule by its name and by its spelling. The spelling goes in, as all programs know that.
+    fn rules(&self, site: &Site, span: Range<usize>) -> Vec<CompletionItem> {
+        let typed = site.text()[span.clone()].to_ascii_lowercase();
+        let is_spelling = typed.starts_with('b') && typed.contains(|c: char| c.is_ascii_digit());
+        let item = |(rank, &(name, rule)): (usize, &(&str, &str))| CompletionItem {
+            label: name.into(),
+            detail: Some(rule.into()),
+            kind: Some(CompletionItemKind::ENUM_MEMBER),
+            filter_text: Some(if is_spelling { rule.into() } else { format!("{name} {rule}") }),
+            sort_text: Some(format!("{rank:03}")),
+            text_edit: Some(site.place.edit(&self.document, span.clone(), rule).into()),
+            ..Default::default()
+        };
+        Rule::NAMES.iter().enumerate().map(item).collect()
+    }
+
+    fn builtin(
+        &self,
+        site: &Site,
+        span: Range<usize>,
+        builtin: &Builtin,
+    ) -> Option<CompletionItem> {
+        let pattern = builtin.pattern();
+        // A name that is half typed may look like any format, so the file's name or the block's
+        // language has decided this one.
+        let format = if site.format() == Format::Apgcode { Format::Rle } else { site.format() };
+        let text = pattern::written(&pattern, format).ok()?;
+        let mut page = Page::new(self);
+        page.say([builtin.description.to_owned()]);
+        page.verbatim(picture(&pattern.universe));
+        Some(CompletionItem {
+            label: builtin.name.into(),
+            detail: Some(builtin.class.label().into()),
+            kind: Some(CompletionItemKind::CONSTANT),
+            documentation: Some(Documentation::MarkupContent(page.content())),
+            filter_text: Some([&[builtin.name], builtin.aliases].concat().join(" ")),
+            insert_text_mode: self.abilities.verbatim_completion.then_some(InsertTextMode::AS_IS),
+            text_edit: Some(site.place.edit(&self.document, span, text.trim_end()).into()),
+            ..Default::default()
+        })
+    }
+}
+
+/// The rule that is being typed at `at`, without any grid.
+fn rule_span(line: Line, at: usize) -> Option<Range<usize>> {
+    let in_header = || {
+        let key =
+            line.text.to_ascii_lowercase().find("rule").filter(|_| Header::starts(line.text))?;
+        line.part(line.text[key + "rule".len()..].trim_start()).after("=")
+    };
+    let labelled = || line.after("!")?.after("rule:");
+    let marked = || ["#R", ";rules", ":rules"].iter().find_map(|mark| line.after(mark));
+    let rule = in_header().or_else(labelled).or_else(marked)?;
+    if rule.text.is_empty() {
+        return (at >= line.span().end).then_some(at..at);
+    }
+    let span = rule.start..rule.start + rule.text.find(':').unwrap_or(rule.text.len());
+    (span.start..=span.end).contains(&at).then_some(span)
+}
+
+/// Whether a pattern can go in place of the line `start..end`: there is none yet, or RLE has ended.
+fn has_room(site: &Site, start: usize, end: usize) -> bool {
+    let is_data = |line: &Line| !line.text.starts_with(['#', '!']);
+    let (above, below) = (&site.text()[..start], &site.text()[end..]);
+    let is_ended = site.place.home == Home::File
+        && site.format() == Format::Rle
+        && pattern::rle::end(above).is_some();
+    (is_ended || !filled_lines(above).any(|it| is_data(&it)))
+        && !filled_lines(below).any(|it| is_data(&it))
+}

@@ -1,0 +1,59 @@
+//! The readers' problems as diagnostics, and their cures as quick fixes.
+
+use std::ops::Range;
+
+use tower_lsp::lsp_types::{CodeAction, CodeActionKind, Diagnostic, DiagnosticSeverity};
+
+use super::Query;
+use super::memo::Site;
+use crate::engine::Control;
+use crate::pattern::{Problem, Severity};
+
+impl Query {
+    /// What is wrong with the document's patterns. The list is incomplete once `control` is cancelled.
+    pub(in crate::server) fn diagnostics(&self, control: &Control) -> Vec<Diagnostic> {
+        let sites = self.sites();
+        let wanted = sites.iter().take_while(|_| !control.is_cancelled());
+        let of_site =
+            |site| problems(site).iter().map(move |problem| self.diagnostic(site, problem));
+        wanted.flat_map(of_site).collect()
+    }
+
+    fn diagnostic(&self, site: &Site, problem: &Problem) -> Diagnostic {
+        Diagnostic {
+            range: self.document.range(site.place.span(problem.span.clone())),
+            severity: Some(match problem.severity {
+                Severity::Error => DiagnosticSeverity::ERROR,
+                Severity::Warning => DiagnosticSeverity::WARNING,
+                Severity::Note => DiagnosticSeverity::INFORMATION,
+            }),
+            source: Some("life-ls".into()),
+            message: problem.message.clone(),
+            ..Default::default()
+        }
+    }
+
+    /// The fixes for the problems on the lines of `span`.
+    pub(super) fn quick_fixes(&self, site: &Site, span: &Range<usize>) -> Vec<CodeAction> {
+        let line = |offset| self.document.text.byte_to_line(offset);
+        let fix = |problem: &Problem| {
+            let own = site.place.span(problem.span.clone());
+            let is_near = line(own.start) <= line(span.end) && line(span.start) <= line(own.end);
+            let fix = problem.fix.as_ref().filter(|_| is_near)?;
+            let edit = site.place.edit(&self.document, fix.span.clone(), &fix.text);
+            Some(CodeAction {
+                title: fix.title.clone(),
+                kind: Some(CodeActionKind::QUICKFIX),
+                diagnostics: Some(vec![self.diagnostic(site, problem)]),
+                edit: Some(self.workspace_edit(vec![edit])),
+                is_preferred: Some(true),
+                ..Default::default()
+            })
+        };
+        problems(site).iter().filter_map(fix).collect()
+    }
+}
+
+fn problems(site: &Site) -> &[Problem] {
+    if site.is_blank() { &[] } else { &site.parsed().problems }
+}
