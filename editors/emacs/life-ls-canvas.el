@@ -98,12 +98,14 @@
              (force-mode-line-update))
             ((life-ls--call-code call) (message "%s" (life-ls--call-message call)))))))
 
+(defun life-ls--repaint (buffer)
+  "Paint the canvas in BUFFER again."
+  (when (buffer-live-p buffer)
+    (with-current-buffer buffer (life-ls--paint))))
+
 (defun life-ls--canvas-resized (window)
   "Paint the canvas in WINDOW again, since its size has changed."
-  (life-ls--soon (lambda (buffer)
-                   (when (buffer-live-p buffer)
-                     (with-current-buffer buffer (life-ls--paint))))
-                 (window-buffer window)))
+  (life-ls--soon #'life-ls--repaint (window-buffer window)))
 
 ;;;; The header line and the mode line
 
@@ -323,7 +325,7 @@ A game that also has text goes on there."
         ("Cell Size"
          ,@(mapcar (lambda (pixels)
                      `[,(format "%d × %d" pixels pixels) (life-ls-canvas-cell-size ,pixels)
-                       :style radio :selected (equal (plist-get life-ls--view :cellSize) ,pixels)])
+                       :style radio :selected (cl-equalp (plist-get life-ls--view :cellSize) ,pixels)])
                    '(1 2 4 8 16)))
         ["Zoom In" life-ls-canvas-zoom-in]
         ["Zoom Out" life-ls-canvas-zoom-out]

@@ -124,10 +124,7 @@
                            `(:workDoneToken ,uri
                              ,@(apply #'life-ls--command command uri
                                       (append arguments (life-ls--game-arguments game))))
-                           (lambda ()
-                             (condition-case problem
-                                 (life-ls--deliver game)
-                               (user-error (message "%s" (cadr problem))))))))))
+                           (list #'life-ls--deliver game))))))
 
 (defun life-ls--deliver (game)
   "Act on the reply to GAME's command, if that has come."
@@ -220,11 +217,15 @@ A long step goes on in the background, and \\[life-ls-play] halts it."
         (began (float-time))
         (patience (unless (or noninteractive executing-kbd-macro) life-ls--patience)))
     (life-ls--stop-playing game)
-    (when (life-ls--await game patience)
-      (life-ls--send game "life.step" :generations (number-to-string (or generations 1))))
-    (unless (life-ls--await game patience)
-      (life-ls--echo "Working.  Type p to halt"))
-    (life-ls--drop-repeats began)))
+    (condition-case nil
+        (progn
+          (when (life-ls--await game patience)
+            (life-ls--send game "life.step" :generations (number-to-string (or generations 1))))
+          (unless (life-ls--await game patience)
+            (life-ls--echo "Working.  Type p to halt"))
+          (life-ls--drop-repeats began))
+      ;; The quit key means the same during a step as between two.
+      (quit (push ?\C-g unread-command-events)))))
 
 (defun life-ls-step-back (&optional generations)
   "Go back by GENERATIONS, or by one."
@@ -244,14 +245,13 @@ A long step goes on in the background, and \\[life-ls-play] halts it."
           (interval (/ (float (life-ls--stride game)) (life-ls--game-speed game))))
       (setf (life-ls--game-due game) (max now (+ (life-ls--game-due game) interval))
             (life-ls--game-timer game)
-            (run-at-time (- (life-ls--game-due game) now) nil #'life-ls--tick game)))))
+            (run-at-time (- (life-ls--game-due game) now) nil #'life-ls--next-frame game)))))
 
-(defun life-ls--tick (game)
+(defun life-ls--next-frame (game)
   "Ask for the next frame of GAME."
   (setf (life-ls--game-timer game) nil)
   (cond ((or (not (life-ls--game-playing game)) (life-ls--game-pending game)))
-        (life-ls--waiting
-         (setf (life-ls--game-timer game) (run-at-time 0.005 nil #'life-ls--tick game)))
+        (life-ls--waiting (life-ls--soon #'life-ls--schedule game))
         (t (life-ls--send game "life.step" :generations (life-ls--stride game))
            ;; Draw the last frame while the daemon works on the next.
            (redisplay))))

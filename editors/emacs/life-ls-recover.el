@@ -50,6 +50,19 @@
       (save-excursion (insert text))
       (current-buffer))))
 
+(defun life-ls--change-entry (entry verb)
+  "Do VERB, `:discard' or `:decline', to ENTRY if it is still in the journal."
+  (life-ls--connect)
+  (life-ls--wait (life-ls--call :life/recovery (list :id (plist-get entry :id) verb t)) 10))
+
+(defun life-ls--after-next-save (function)
+  "Call FUNCTION once, when this buffer is next saved."
+  (letrec ((once (lambda ()
+                   (remove-hook 'after-save-hook once t)
+                   (with-demoted-errors "life-ls cannot tidy its journal: %S"
+                     (funcall function)))))
+    (add-hook 'after-save-hook once nil t)))
+
 (defun life-ls--take-entry (entry)
   "Replace this buffer's text with that of ENTRY.
 The entry stays in the journal until the text has been saved."
@@ -61,17 +74,17 @@ The entry stays in the journal until the text has been saved."
       (delete-region (point-min) (point-max))
       (insert text))
     (goto-char point)
-    (letrec ((discard (lambda ()
-                        (remove-hook 'after-save-hook discard t)
-                        (with-demoted-errors "life-ls: %S"
-                          (life-ls--connect)
-                          (life-ls--discard-entry entry)))))
-      (add-hook 'after-save-hook discard nil t))
+    (life-ls--after-next-save (lambda () (life-ls--change-entry entry :discard)))
     (message "Recovered the text of %s.  Save to keep it, or undo" (life-ls--entry-time entry))))
 
-(defun life-ls--discard-entry (entry)
-  "Delete ENTRY from the journal, if it is still there."
-  (life-ls--wait (life-ls--call :life/recovery (list :id (plist-get entry :id) :discard t)) 10))
+(defun life-ls--retire-entries-on-save (since)
+  "Stop offering this file's entries from the time SINCE, once it is saved.
+That is for a game whose text came back without the daemon."
+  (life-ls--after-next-save
+   (lambda ()
+     (dolist (entry (life-ls--own-entries))
+       (when (>= (plist-get entry :time) since)
+         (life-ls--change-entry entry :decline))))))
 
 (defun life-ls--offer-recovery ()
   "Ask what to do with this file's text from a game that was cut short."
@@ -89,7 +102,7 @@ The entry stays in the journal until the text has been saved."
                        (?c "compare" "Show how it differs from the buffer")
                        (?d "discard" "Delete it from the journal"))))
           (?y (life-ls--take-entry entry))
-          (?d (life-ls--discard-entry entry))
+          (?d (life-ls--change-entry entry :discard))
           (?c (diff-buffers (current-buffer) (life-ls--entry-buffer entry) nil t)
               (message "M-x life-ls-recover takes the recovered text")))))))
 

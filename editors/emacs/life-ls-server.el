@@ -44,6 +44,9 @@ A change takes effect after \\[life-ls-restart]."
 (defvar life-ls--connection nil
   "The connection to the daemon, once it has been started.")
 
+(defvar life-ls--process nil
+  "The process of `life-ls--connection'.")
+
 (defvar life-ls--notification-functions nil
   "Functions called with the method and parameters of each notification.")
 
@@ -55,19 +58,40 @@ A change takes effect after \\[life-ls-restart]."
 
 (cl-defstruct (life-ls--call (:constructor life-ls--make-call) (:copier nil))
   "A request.  Once DONE it has a RESULT, or the CODE and MESSAGE of an error."
-  done result code message)
+  done result code message then)
 
-(defun life-ls--soon (function &rest arguments)
-  "Call FUNCTION with ARGUMENTS from a timer, once no reply is awaited."
-  (run-at-time (if life-ls--waiting 0.005 0) nil
-               (lambda ()
-                 (if life-ls--waiting
-                     (apply #'life-ls--soon function arguments)
-                   (apply function arguments)))))
+(defvar life-ls--chores nil
+  "What `life-ls--soon' has yet to do, oldest first, each as (FUNCTION OBJECT).")
+
+(defvar life-ls--chores-timer nil
+  "The timer that will do `life-ls--chores'.")
+
+(defun life-ls--soon (function object)
+  "Call FUNCTION with OBJECT from a timer, once no reply is awaited.
+To ask again before then changes nothing."
+  (unless (seq-some (lambda (chore) (and (eq (car chore) function) (eq (cadr chore) object)))
+                    life-ls--chores)
+    (setq life-ls--chores (nconc life-ls--chores (list (list function object)))))
+  (life-ls--plan-chores))
+
+(defun life-ls--plan-chores ()
+  "Set the timer for `life-ls--chores', unless a reply is awaited."
+  (when (and life-ls--chores (not life-ls--waiting) (not life-ls--chores-timer))
+    (setq life-ls--chores-timer (run-at-time 0 nil #'life-ls--do-chore))))
+
+(defun life-ls--do-chore ()
+  "Do the first of `life-ls--chores', and show a user's error from it."
+  (setq life-ls--chores-timer nil)
+  (unless life-ls--waiting
+    (unwind-protect
+        (condition-case problem
+            (apply #'funcall (pop life-ls--chores))
+          (user-error (message "%s" (cadr problem))))
+      (life-ls--plan-chores))))
 
 (defun life-ls--running-p ()
   "Return non-nil if the daemon is running."
-  (and life-ls--connection (jsonrpc-running-p life-ls--connection)))
+  (and life-ls--connection (eq (process-status life-ls--process) 'run)))
 
 (defun life-ls--find-program ()
   "Return the path of the binary, or say how to install it."
@@ -93,10 +117,12 @@ in the life-ls sources, or set `life-ls-program'" life-ls-program)))
   "Pass on the notification METHOD with its PARAMETERS."
   (run-hook-with-args 'life-ls--notification-functions method parameters))
 
-(defun life-ls--notice-exit ()
+(defun life-ls--notice-exit (&rest _)
   "Run `life-ls--exit-hook' if the daemon has gone since it last ran."
   (when (and life-ls--connection (not (life-ls--running-p)))
     (setq life-ls--connection nil)
+    ;; It may only have been suspended.
+    (delete-process life-ls--process)
     (run-hooks 'life-ls--exit-hook)))
 
 (defun life-ls--connect ()
@@ -108,9 +134,9 @@ in the life-ls sources, or set `life-ls-program'" life-ls-program)))
       (setq life-ls--connection
             (apply #'make-instance 'jsonrpc-process-connection
                    :name "life-ls"
-                   :process (lambda () (life-ls--spawn program))
+                   :process (lambda () (setq life-ls--process (life-ls--spawn program)))
                    :notification-dispatcher #'life-ls--dispatch
-                   :on-shutdown (lambda (_) (life-ls--soon #'life-ls--notice-exit))
+                   :on-shutdown (apply-partially #'life-ls--soon #'life-ls--notice-exit)
                    ;; Logging each frame would cost more than drawing it.
                    (if (memq '-events-buffer-config
                              (mapcar #'eieio-slot-descriptor-name
@@ -133,10 +159,8 @@ in the life-ls sources, or set `life-ls-program'" life-ls-program)))
 
 (defun life-ls--disconnect ()
   "Stop the daemon."
-  (when (life-ls--running-p)
-    (let ((inhibit-message t)
-          (warning-minimum-log-level :error))
-      (jsonrpc-shutdown life-ls--connection)))
+  (when life-ls--connection
+    (delete-process life-ls--process))
   (life-ls--notice-exit))
 
 (defun life-ls--notify (method parameters)
@@ -151,46 +175,56 @@ in the life-ls sources, or set `life-ls-program'" life-ls-program)))
   (when (life-ls--running-p)
     (signal (car problem) (cdr problem))))
 
+(defun life-ls--finish-call (call result &optional code message)
+  "Give CALL its RESULT, or the CODE and MESSAGE of an error, unless it is done."
+  (unless (life-ls--call-done call)
+    (setf (life-ls--call-done call) t
+          (life-ls--call-result call) result
+          (life-ls--call-code call) code
+          (life-ls--call-message call) message)
+    (when (life-ls--call-then call)
+      (apply #'life-ls--soon (life-ls--call-then call)))))
+
+(defun life-ls--abandon (call)
+  "Make CALL fail, since the daemon has gone."
+  (life-ls--finish-call call nil -1 "The life-ls daemon stopped"))
+
 (defun life-ls--call (method parameters &optional then)
   "Send the request METHOD with PARAMETERS, and return it as a call.
-THEN, if given, is called with no arguments soon after the reply."
-  (let* ((call (life-ls--make-call))
-         (finish (lambda (result code message)
-                   (unless (life-ls--call-done call)
-                     (setf (life-ls--call-done call) t
-                           (life-ls--call-result call) result
-                           (life-ls--call-code call) code
-                           (life-ls--call-message call) message)
-                     (when then (life-ls--soon then))))))
+THEN, if given, is the arguments of `life-ls--soon' for after the reply."
+  (let ((call (life-ls--make-call :then then)))
     (when (life-ls--running-p)
       (condition-case problem
           (jsonrpc-async-request
            life-ls--connection method parameters
            :timeout nil
-           :success-fn (lambda (result) (funcall finish result nil nil))
+           :success-fn (lambda (result) (life-ls--finish-call call result))
            :error-fn (lambda (failure)
-                       (funcall finish nil (plist-get failure :code)
-                                (if (life-ls--running-p)
-                                    (plist-get failure :message)
-                                  "The life-ls daemon stopped"))))
+                       (if (life-ls--running-p)
+                           (life-ls--finish-call call nil (plist-get failure :code)
+                                                 (plist-get failure :message))
+                         (life-ls--abandon call))))
         (error (life-ls--send-failed problem))))
-    (unless (life-ls--running-p)
-      (funcall finish nil -1 "The life-ls daemon stopped"))
+    (unless (life-ls--running-p) (life-ls--abandon call))
     call))
 
 (defun life-ls--wait (call &optional seconds)
   "Wait for the reply to CALL, for at most SECONDS, and say whether it came."
-  (let ((deadline (and seconds (+ (float-time) seconds)))
-        (life-ls--waiting t)
-        (read-process-output-max (* 1024 1024)))
-    (save-current-buffer
-      (while (not (or (life-ls--call-done call)
-                      (and deadline (> (float-time) deadline))))
-        (accept-process-output nil 0.005)
-        ;; Newer jsonrpc.el hands each message to a timer: run it at once.
-        (unless (life-ls--call-done call)
-          (accept-process-output nil 0))))
-    (life-ls--call-done call)))
+  (unwind-protect
+      (let ((deadline (and seconds (+ (float-time) seconds)))
+            (life-ls--waiting t)
+            (read-process-output-max (* 1024 1024)))
+        (save-current-buffer
+          (while (not (or (life-ls--call-done call)
+                          (not (life-ls--running-p))
+                          (and deadline (> (float-time) deadline))))
+            (accept-process-output nil 0.005)
+            ;; Newer jsonrpc.el hands each message to a timer: run it at once.
+            (unless (life-ls--call-done call)
+              (accept-process-output nil 0)))))
+    (life-ls--plan-chores))
+  (unless (life-ls--running-p) (life-ls--abandon call))
+  (life-ls--call-done call))
 
 (defun life-ls--fail (message)
   "Signal MESSAGE, which came from the daemon, as a user's error."

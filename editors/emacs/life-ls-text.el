@@ -16,9 +16,13 @@
 (require 'life-ls-journal)
 (require 'life-ls-mouse)
 (require 'life-ls-original)
+(require 'life-ls-recover)
 
 (defvar-local life-ls--on nil
   "Non-nil while this buffer's text is in a game.")
+
+(defvar-local life-ls--began nil
+  "The time at which this buffer's last game began, in seconds.")
 
 (defvar-local life-ls--prompting nil
   "Non-nil while this buffer's game is at its prompt.")
@@ -51,8 +55,8 @@
     (define-key map "n" #'life-ls-pause)
     (define-key map "c" 'life-ls-canvas)
     (define-key map "K" #'life-ls-keep)
-    (define-key map "\C-g" #'life-ls-restore)
-    (define-key map "q" #'life-ls-restore)
+    (dolist (key '([remap keyboard-escape-quit] [escape] "\C-g" "q"))
+      (define-key map key #'life-ls-restore))
     (define-key map "?" #'life-ls-help)
     map)
   "The keys of a game at its prompt.")
@@ -289,19 +293,32 @@ Undo brings the original back")
 
 ;;;; Saving
 
+(defun life-ls--swap (function)
+  "Call FUNCTION to put other text in the held region, and tell the daemon."
+  (when-let* ((beg (life-ls--held-beg life-ls--held)))
+    (life-ls--flush)
+    (let ((range (life-ls--range beg (life-ls--held-end life-ls--held)))
+          (inhibit-quit t))
+      (funcall function)
+      (life-ls--send-changes `((:range ,range :text ,(life-ls--encode (life-ls--held-text)))))
+      (setq life-ls--absorbed life-ls--version))))
+
 (defun life-ls--before-save ()
   "Show the original to the save, and to whatever else hooks into it."
   (life-ls--absorb)
   (when (and life-ls--on (not (life-ls--held-picture life-ls--held)))
     ;; Timers run while a save asks a question, and must draw nothing then.
     (life-ls--stop-playing life-ls--game)
-    (life-ls--uncover)
+    (life-ls--swap #'life-ls--uncover)
     (setq life-ls--uncovered-tick (buffer-chars-modified-tick)
           buffer-read-only nil)))
 
 (defun life-ls--after-save ()
   "Bring the picture back after a save."
   (life-ls--note-saved)
+  ;; The journal's copy now takes in what was edited outside the window.
+  (life-ls--flush)
+  (life-ls--notify :textDocument/didSave (list :textDocument (list :uri life-ls--uri)))
   (life-ls--cover-again)
   (when (and life-ls--on (not (life-ls--game-pending life-ls--game)))
     (life-ls--send life-ls--game "life.start")))
@@ -318,7 +335,7 @@ If the text was changed meanwhile, as by a formatter, end the game."
          (life-ls--end 'restore)
          (message "The text was changed, so the game is over"))
         ((life-ls--held-picture life-ls--held)
-         (life-ls--cover)
+         (life-ls--swap #'life-ls--cover)
          (life-ls--place-overlay)
          (life-ls--set-prompting life-ls--prompting))))
 
@@ -347,6 +364,7 @@ LEFT is the column at which its window starts."
   (life-ls--begin-holding)
   (life-ls--join (life-ls--make-game :uri life-ls--uri))
   (setq life-ls--on t
+        life-ls--began (floor (float-time))
         life-ls--absorbed life-ls--version
         life-ls--corner (cons (point-marker) (or left 0))
         life-ls--overlay (make-overlay (point) (point) nil nil t))
@@ -386,8 +404,7 @@ LEFT is the column at which its window starts."
 The buffer is put right first, so that it does not depend on the daemon."
   (let ((game life-ls--game)
         (edited (life-ls--text-was-edited-p)))
-    (unless (life-ls--held-picture life-ls--held)
-      (life-ls--flush))
+    (life-ls--flush)
     (let ((inhibit-quit t))
       (life-ls--unhook)
       (life-ls--part)
@@ -417,6 +434,7 @@ The buffer is put right first, so that it does not depend on the daemon."
 (defun life-ls--lost (reason)
   "Give the text back, since the game is gone for REASON."
   (life-ls--end 'restore)
+  (life-ls--retire-entries-on-save life-ls--began)
   (message "%s.  Your text is back" reason))
 
 (defun life-ls-restore ()

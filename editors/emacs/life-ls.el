@@ -55,6 +55,8 @@ With nil it is Life, or what a pattern file says."
       (list :range (life-ls--range (point-min) (point-max)))
     (let* ((height (floor (window-screen-lines)))
            (beg (max (point-min) (window-start)))
+           ;; A game truncates lines, and so has more of them on show.
+           (truncate-lines t)
            (end (save-excursion (goto-char beg) (vertical-motion height) (point))))
       `(:range ,(life-ls--range beg end)
         ,@(and (= end (1+ (buffer-size))) (list :height height))))))
@@ -121,20 +123,20 @@ and \\[life-ls-help] lists the other keys.  A read-only buffer plays on a copy."
 
 ;;;; Patterns in files
 
+(defun life-ls--play-pattern (parameters)
+  "Play the pattern in the PARAMETERS of the notification \"life/open\"."
+  (let ((text (string-replace "\r\n" "\n" (plist-get parameters :text))))
+    (if (eq (plist-get parameters :canvas) t)
+        (life-ls--canvas-create (list :pattern text))
+      (life-ls--show-copy
+       (life-ls--begin-on-copy "pattern" text
+                               (list :width (max 1 (window-max-chars-per-line))
+                                     :height (floor (window-screen-lines))))))))
+
 (defun life-ls--opened (method parameters)
   "Play the pattern in PARAMETERS, if METHOD is the notification for that."
   (when (eq method 'life/open)
-    (life-ls--soon
-     (lambda ()
-       (let ((text (string-replace "\r\n" "\n" (plist-get parameters :text))))
-         (condition-case problem
-             (if (eq (plist-get parameters :canvas) t)
-                 (life-ls--canvas-create (list :pattern text))
-               (life-ls--show-copy
-                (life-ls--begin-on-copy "pattern" text
-                                        (list :width (max 1 (window-max-chars-per-line))
-                                              :height (floor (window-screen-lines))))))
-           (user-error (message "%s" (cadr problem)))))))))
+    (life-ls--soon #'life-ls--play-pattern parameters)))
 
 (add-hook 'life-ls--notification-functions #'life-ls--opened)
 

@@ -30,6 +30,7 @@
   (setq life-ls-program (or (getenv "LIFE_LS") life-ls-program)
         life-ls-journal nil
         inhibit-startup-screen t)
+  (xterm-mouse-mode)
   (advice-add 'life :override #'life-ls)
   (add-hook 'window-setup-hook #'life-ls-demo))
 

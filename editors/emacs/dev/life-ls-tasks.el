@@ -16,6 +16,10 @@
 (defvar package-lint-main-file)
 (declare-function package-lint-buffer "package-lint")
 
+;; The compiled files lie apart from their sources, which the native compiler wants.
+(set (if (version< emacs-version "29") 'native-comp-deferred-compilation 'native-comp-jit-compilation)
+     nil)
+
 (defconst life-ls-tasks--root
   (file-name-directory (directory-file-name (file-name-directory load-file-name)))
   "The folder of the package's sources.")

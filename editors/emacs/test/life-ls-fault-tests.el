@@ -50,7 +50,7 @@
             (life-ls-speed 200))
         (life-ls-testing-write file life-ls-fault-tests--saved)
         (life-ls-fault-tests--start file)
-        (let ((daemon (life-ls-testing-daemon)))
+        (let ((daemon life-ls--process))
           (run-at-time (/ (random 60) 1000.0) nil #'kill-process daemon)
           (while (and life-ls--on (process-live-p daemon))
             (life-ls-fault-tests--move t)))
@@ -61,17 +61,33 @@
 
 (life-ls-deftest life-ls-gives-the-text-back-when-the-daemon-hangs
   (life-ls-testing-write "a.txt" life-ls-fault-tests--saved)
-  (life-ls-fault-tests--start "a.txt")
-  (signal-process (life-ls-testing-daemon) 'stop)
+  ;; Behind a shell, the daemon can be suspended without Emacs knowing.
+  (life-ls-testing-write "wrapper" (format "#!/bin/sh\nsh -c 'echo $$ >pid; exec \"$0\" serve' %s\nexit\n"
+                                           (shell-quote-argument (life-ls--find-program))))
+  (set-file-modes "wrapper" #o700)
+  (let ((life-ls-program (expand-file-name "wrapper")))
+    (life-ls-fault-tests--start "a.txt"))
+  (signal-process (string-to-number (life-ls-testing-bytes "pid")) 'stop)
   (life-ls-testing-type "q")
+  (should (life-ls--running-p))
   (should (equal (buffer-string) life-ls-fault-tests--text)))
+
+(life-ls-deftest life-ls-offers-nothing-once-the-text-is-back-and-saved
+  (life-ls-testing-write "a.txt" life-ls-fault-tests--saved)
+  (life-ls-fault-tests--start "a.txt")
+  (life-ls-restart)
+  (should (equal (buffer-string) life-ls-fault-tests--text))
+  (should (life-ls-testing-journal))
+  (life-ls-testing-type "later C-x C-s C-x k RET C-x C-f ~/a.txt RET")
+  (should (string-match-p "later" (buffer-string)))
+  (should-not (life-ls-testing-journal)))
 
 (defun life-ls-fault-tests-victim (file seed)
   "Play at random from SEED on FILE, until killed."
   (random (number-to-string seed))
   (setq transient-mark-mode t create-lockfiles nil make-backup-files nil inhibit-message t)
   (life-ls-fault-tests--start file)
-  (princ (format "daemon %d\n" (process-id (life-ls-testing-daemon))) #'external-debugging-output)
+  (princ (format "daemon %d\n" (process-id life-ls--process)) #'external-debugging-output)
   (while t (life-ls-fault-tests--move (zerop (% seed 3)))))
 
 (defun life-ls-fault-tests--other-editor (file seed)
@@ -117,11 +133,24 @@
     (life-ls-testing-type "y q")
     (kill-buffer)
     (funcall kill))
-  (find-file "a.txt")
+  (find-file "~/a.txt")
   (should (life-ls-testing-answer-offer ?n))
   (should (equal (buffer-string) life-ls-fault-tests--saved))
   (life-ls-recover)
   (should (equal (buffer-string) life-ls-fault-tests--text)))
+
+(life-ls-deftest life-ls-offers-nothing-older-than-a-save
+  (life-ls-testing-write "a.txt" life-ls-fault-tests--saved)
+  (life-ls-fault-tests--start "a.txt")
+  (life-ls-testing-type "y n M-> later RET C-x C-s")
+  (life-ls-eventually
+   (string-suffix-p "later\n" (life-ls-testing-bytes (car (life-ls-testing-journal)))))
+  (kill-process life-ls--process)
+  (life-ls-eventually (not life-ls--on))
+  (kill-buffer)
+  (find-file "~/a.txt")
+  (should-not (life-ls-testing-answer-offer ?y))
+  (should (equal (buffer-string) (concat life-ls-fault-tests--text "later\n"))))
 
 (life-ls-deftest life-ls-compares-and-discards-an-offer
   (funcall (life-ls-fault-tests--other-editor "a.txt" 1))

@@ -69,7 +69,7 @@
   (life-ls-terminal-tests--open "int a;\n" '(setq create-lockfiles nil))
   (life-ls-testing-keys "unsaved " "M-x" "life" "Enter" "y")
   (life-ls-testing-see "Generation 1:")
-  (let ((daemon (life-ls-testing-ask '(process-id (get-process "life-ls")))))
+  (let ((daemon (life-ls-testing-ask '(process-id life-ls--process))))
     (funcall (pop life-ls-testing--cleanups))
     (life-ls-eventually (member (alist-get 'state (process-attributes daemon)) '(nil "Z"))))
   (delete-directory "server" t)

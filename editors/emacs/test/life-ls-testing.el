@@ -23,6 +23,9 @@
   (file-name-directory (directory-file-name (file-name-directory (macroexp-file-name))))
   "The folder of the package's sources.")
 
+(defvar life-ls-testing-patience (if (getenv "LIFE_LS_ROUNDS") 3600 180)
+  "The seconds after which a test counts as hanging.")
+
 (defvar life-ls-testing--cleanups nil
   "Functions to call when the test is over.")
 
@@ -48,7 +51,8 @@
          (inhibit-message t)
          (make-backup-files nil)
          (life-ls-testing--cleanups nil))
-    (unwind-protect (save-window-excursion (funcall body))
+    (unwind-protect (with-timeout (life-ls-testing-patience (ert-fail "The test hangs"))
+                      (save-window-excursion (funcall body)))
       (mapc #'funcall life-ls-testing--cleanups)
       (life-ls--disconnect)
       (dolist (buffer (seq-difference (buffer-list) buffers))
@@ -103,24 +107,9 @@
   (if to (forward-line (1+ (- to from))) (goto-char (point-max)))
   (call-interactively #'life-ls))
 
-(defun life-ls-testing-quiet ()
-  "Wait until the daemon has dealt with every edit in this buffer."
-  (life-ls-eventually (or (not life-ls--on)
-                          (and (= (life-ls--flush) life-ls--absorbed)
-                               (not (life-ls--game-pending life-ls--game))))))
-
 (defun life-ls-testing-journal ()
   "Return the files in the journal."
   (file-expand-wildcards (expand-file-name "*.journal" (life-ls--state-folder))))
-
-(defun life-ls-testing-daemon ()
-  "Return the process of the daemon."
-  (seq-find (lambda (process) (equal (cdr (process-command process)) '("serve")))
-            (seq-filter (lambda (process)
-                          (and (string-prefix-p "life-ls" (process-name process))
-                               (process-live-p process)
-                               (eq (process-type process) 'real)))
-                        (process-list))))
 
 (defun life-ls-testing-answer-offer (answer)
   "Give ANSWER to an offer of recovery in this buffer, and say if one was made."

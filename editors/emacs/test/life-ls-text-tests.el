@@ -37,7 +37,7 @@
   (should (equal (buffer-string) life-ls-text-tests--across))
   (life-ls-testing-type "q")
   (should (equal (buffer-string) life-ls-text-tests--text))
-  (should-not (life-ls-testing-journal)))
+  (life-ls-eventually (not (life-ls-testing-journal))))
 
 (life-ls-deftest life-ls-knows-the-r-pentomino
   (life-ls-testing-visit "a.txt" " ab\ncd\n e\n")
@@ -97,7 +97,7 @@
   (should (equal (buffer-string) "1| * |x\n2| * |y\n3| * |z\n"))
   (life-ls-testing-type "n M-< C-n C-e ! M-x life-ls RET y")
   (should (equal (buffer-string) "1|   |x\n2|***|y!\n3|   |z\n"))
-  (kill-process (life-ls-testing-daemon))
+  (kill-process life-ls--process)
   (life-ls-eventually (not life-ls--on))
   (should (equal (buffer-string) "1|   |x\n2|abc|y!\n3|   |z\n")))
 
@@ -197,9 +197,11 @@
   (life-ls-testing-type "q")
   (should (equal (buffer-string) (concat "new\n" life-ls-text-tests--text))))
 
-(life-ls-deftest life-ls-undoes-a-kept-picture-after-5000-frames
+(life-ls-deftest life-ls-undoes-a-kept-picture-after-5000-generations
   (life-ls-text-tests--blinker)
-  (dotimes (_ 5001) (life-ls-step) (undo-boundary))
+  ;; With these limits, a few frames in the undo list would push the text out.
+  (setq-local undo-limit 500 undo-strong-limit 1000)
+  (dotimes (_ 201) (life-ls-step 25) (undo-boundary))
   (life-ls-testing-type "K")
   (should (equal (buffer-string) life-ls-text-tests--upright))
   (should (buffer-modified-p))
@@ -230,12 +232,23 @@
         (write-region nil nil "after")
         (should (equal (life-ls-testing-bytes "after") before))))))
 
-(life-ls-deftest life-ls-undoes-other-text-to-the-original
+(life-ls-deftest life-ls-keeps-text-that-was-put-in-place-of-everything
   (life-ls-text-tests--blinker)
   (life-ls-testing-type "y n")
   (erase-buffer)
-  (insert "quite\nanother\ntext\nin\nits\nplace\n")
-  (life-ls-eventually (not life-ls--on))
+  (insert "quite\nanother\ntext\n")
+  (life-ls-restore)
+  (should (equal (string-replace "\n abc\n\n" "" (buffer-string)) "quite\nanother\ntext\n"))
+  (should (string-match-p "abc" (buffer-string))))
+
+(life-ls-deftest life-ls-undoes-other-text-to-the-original
+  (life-ls-text-tests--blinker)
+  (life-ls-testing-type "y n")
+  (with-silent-modifications
+    (erase-buffer)
+    (insert "quite\nanother\ntext\nin\nits\nplace\n"))
+  (life-ls)
+  (should-not life-ls--on)
   (should (equal (buffer-string) "quite\nanother\ntext\nin\nits\nplace\n"))
   (life-ls-testing-type "C-/")
   (should (equal (buffer-string) life-ls-text-tests--text)))
@@ -306,8 +319,9 @@
   (life-ls-text-tests--blinker)
   (life-ls-testing-type "p")
   (kill-buffer)
-  (should (equal (life-ls-testing-bytes "a.txt") life-ls-text-tests--text))
-  (should-not (or life-ls--games life-ls--open-uris (life-ls-testing-journal))))
+  (should (equal (life-ls-testing-bytes "~/a.txt") life-ls-text-tests--text))
+  (should-not (or life-ls--games life-ls--open-uris))
+  (life-ls-eventually (not (life-ls-testing-journal))))
 
 (life-ls-deftest life-ls-is-not-ended-by-a-clone
   (life-ls-text-tests--blinker)
