@@ -1,17 +1,17 @@
 # The ways into the project. README.md says what each is for.
 
 TOOLS := $(CURDIR)/.tools
-TARGET := $(abspath $(or $(CARGO_TARGET_DIR),target))
-DEBUG := LIFE_LS="$(TARGET)/debug/life-ls"
-RELEASE := LIFE_LS="$(TARGET)/release/life-ls"
+BUILD := $(abspath $(or $(CARGO_TARGET_DIR),target))
+DEBUG := LIFE_LS="$(BUILD)/debug/life-ls"
+RELEASE := LIFE_LS="$(BUILD)/release/life-ls"
 NEW_EMACS := $(TOOLS)/emacs/bin/emacs
 export PATH := $(PATH):$(TOOLS)/bin
 
-.PHONY: demo test lint bench dist test-install release tools
+.PHONY: demo test lint bench dist dist-portable test-install release tools
 
 demo: release
 	@if command -v "$${EMACS:-emacs}" >/dev/null; then $(MAKE) -s -C editors/emacs demo $(RELEASE); \
-	else "$(TARGET)/release/life-ls" play src/game/mod.rs; fi
+	else "$(BUILD)/release/life-ls" play src/game/mod.rs; fi
 
 # The tools install while the tests compile.
 test:
@@ -36,14 +36,18 @@ lint: tools
 	$(MAKE) -C editors/vscode lint
 
 bench: release tools
-	python3 benches/race.py "$(TARGET)/release/life-ls" "$(TARGET)/bench"
+	python3 benches/race.py "$(BUILD)/release/life-ls" "$(BUILD)/bench"
+	cargo bench --locked --bench daemon -- "$(BUILD)/bench"
 
-dist: release
+dist: release dist-portable
+	$(MAKE) -C editors/vscode dist DIST="$(CURDIR)/dist" $(RELEASE)
+
+# The packages that are the same on every platform.
+dist-portable:
 	mkdir -p dist
 	cargo package --locked --no-verify --allow-dirty
-	cp "$(TARGET)"/package/life-ls-*.crate dist
+	cp "$(BUILD)"/package/life-ls-*.crate dist
 	$(MAKE) -C editors/emacs dist DIST="$(CURDIR)/dist"
-	$(MAKE) -C editors/vscode dist DIST="$(CURDIR)/dist" $(RELEASE)
 
 test-install: tools
 	cargo build --locked
