@@ -12,7 +12,7 @@ use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed, TestError, TestRunner};
 use serde_json::{Value, json};
 
-use crate::client::{ENCODINGS, Editor, OnEdit, Setup, line_starts};
+use crate::client::{Editor, OnEdit, Setup, line_starts};
 
 /// The characters of the user's text. None is a frame's, so a frame that strays is seen.
 const WORDS: &[&str] =
@@ -125,7 +125,8 @@ struct Model<'a> {
     original: String,
     below: String,
     is_rectangle: bool,
-    is_over: bool,
+    /// The last edit could be taken to lie on either side of the window's edge.
+    is_unclear: bool,
 }
 
 impl Model<'_> {
@@ -245,14 +246,10 @@ impl Model<'_> {
         // Text that shares a line with the window is not outside it.
         let upper = if is_above { &edited } else { &self.original };
         let is_apart = upper.is_empty() || upper.ends_with(['\n', '\r']);
-        // A whole new text does not tell on which side of a window's edge a blank line lies.
-        let is_unclear = as_whole
-            && [new, &piece[span.clone()]].iter().any(|text| text.contains(['\n', '\r']))
-            && self.text()[self.window()].trim().is_empty();
-        if is_apart
-            && !is_unclear
-            && self.replace(start + span.start..start + span.end, new, as_whole)
-        {
+        let is_blank = self.text()[self.window()].trim().is_empty();
+        let moves_lines = has_ending(new) || has_ending(&piece[span.clone()]);
+        if is_apart && self.replace(start + span.start..start + span.end, new, as_whole) {
+            self.is_unclear = as_whole && is_blank && moves_lines;
             *(if is_above { &mut self.above } else { &mut self.below }) = edited;
         }
     }
@@ -269,14 +266,28 @@ impl Model<'_> {
             (span, new) =
                 (span.start + at..span.start + at + 1, if new.is_empty() { " " } else { "o" });
         }
-        let is_at_edge = span.start == 0 || window.start + span.end == self.text().len();
-        if is_original || is_at_edge && new.ends_with(['\n', '\r']) {
-            return;
+        let is_at_edge = span.start == 0 || shown[span.end..].trim().is_empty();
+        let is_unclear = (is_at_edge || as_whole) && has_ending(new);
+        let span = window.start + span.start..window.start + span.end;
+        if !is_original && self.replace(span, new, as_whole) {
+            self.is_unclear = is_unclear;
         }
-        self.replace(window.start + span.start..window.start + span.end, new, as_whole);
-        self.editor.sync();
-        self.is_over = self.editor.heard.iter().any(|message| message["method"] == "life/ended");
     }
+
+    fn has_ended(&mut self) -> bool {
+        self.editor.sync();
+        self.editor.heard.iter().any(|message| message["method"] == "life/ended")
+    }
+}
+
+fn has_ending(text: &str) -> bool {
+    text.contains(['\n', '\r'])
+}
+
+/// Whether `text` has all the printing characters of `wanted`, in order.
+fn holds(text: &str, wanted: &str) -> bool {
+    let mut rest = text.chars();
+    wanted.chars().all(|wanted| wanted.is_whitespace() || rest.any(|found| found == wanted))
 }
 
 fn choose(text: &str, (one, other): (&Index, &Index)) -> Range<usize> {
@@ -322,17 +333,24 @@ fn play(editor: &mut Editor, case: &Case, is_traced: bool) {
         [&text[..start], &text[start..end], &text[end..]].map(str::to_owned);
     let is_rectangle = case.columns.is_some();
     let mut model =
-        Model { editor, uri: uri.clone(), above, original, below, is_rectangle, is_over: false };
+        Model { editor, uri: uri.clone(), above, original, below, is_rectangle, is_unclear: false };
     for action in &case.actions {
         if is_traced {
-            println!("{:?}\n    {action:?}", model.text());
+            println!("{:?} at {:?}\n    {action:?}", model.text(), model.window());
         }
         model.act(action);
-        if model.is_over {
+        if is_traced {
+            println!("    gives {:?}", model.text());
+        }
+        if model.has_ended() {
             // So much was typed that it counts as other text. Both texts are still there.
             return assert!(
                 journal(model.editor, "kept").iter().any(|text| text.contains(&model.original))
             );
+        }
+        if model.is_unclear {
+            model.editor.command("life.restore", &uri, json!({})).unwrap();
+            return assert!(holds(model.text(), &model.expected()), "{:?}", model.text());
         }
     }
 
@@ -350,27 +368,32 @@ fn play(editor: &mut Editor, case: &Case, is_traced: bool) {
     assert!(journal(editor, "journal").contains(&expected));
 }
 
-#[test]
-fn restoring_gives_the_original_bytes_and_the_edits_around_them() {
-    for (encoding, seed) in ENCODINGS.into_iter().zip(1..) {
-        let editor = RefCell::new(Editor::with(Setup {
-            encoding,
-            options: json!({ "managed": true }),
-            ..Setup::default()
-        }));
-        let config = Config {
-            rng_seed: RngSeed::Fixed(seed),
-            failure_persistence: None,
-            ..Config::default()
-        };
-        let result = TestRunner::new(config).run(&cases(), |case| {
-            play(&mut editor.borrow_mut(), &case, false);
-            Ok(())
-        });
-        if let Err(TestError::Fail(_, case)) = &result {
-            println!("The smallest failing case, in {encoding}: {case:?}");
-            play(&mut editor.borrow_mut(), case, true);
-        }
-        result.unwrap();
+fn run(encoding: &'static str, seed: u64) {
+    let options = json!({ "managed": true });
+    let editor = RefCell::new(Editor::with(Setup { encoding, options, ..Setup::default() }));
+    let config = Config { rng_seed: RngSeed::Fixed(seed), failure_persistence: None, ..Config::default() };
+    let result = TestRunner::new(config).run(&cases(), |case| {
+        play(&mut editor.borrow_mut(), &case, false);
+        Ok(())
+    });
+    if let Err(TestError::Fail(_, case)) = &result {
+        println!("The smallest failing case: {:?}, columns {:?}", case.lines, case.columns);
+        play(&mut editor.borrow_mut(), case, true);
     }
+    result.unwrap();
+}
+
+#[test]
+fn no_text_is_lost_in_utf_8() {
+    run("utf-8", 1);
+}
+
+#[test]
+fn no_text_is_lost_in_utf_16() {
+    run("utf-16", 2);
+}
+
+#[test]
+fn no_text_is_lost_in_utf_32() {
+    run("utf-32", 3);
 }
