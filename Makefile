@@ -24,12 +24,12 @@ test:
 
 lint: tools
 	cargo fmt --check
-	rustfmt --edition 2024 --check fuzz/fuzz_targets/*.rs
+	cargo fmt --check --manifest-path fuzz/Cargo.toml
 	cargo clippy --locked --all-targets -- -D warnings
 	RUSTDOCFLAGS="-D warnings" cargo doc --locked --no-deps --lib
 	ruff check .
 	ruff format --check .
-	mypy --strict benches
+	mypy --strict benches scripts/*.py
 	shellcheck .ci/run $$(grep -l '^#!.*sh$$' scripts/*)
 	$(MAKE) -C editors/emacs lint
 	$(MAKE) -C tests/editors lint
@@ -37,6 +37,7 @@ lint: tools
 
 bench: release tools
 	python3 benches/race.py "$(BUILD)/release/life-ls" "$(BUILD)/bench"
+	python3 benches/terminal.py "$(BUILD)/release/life-ls"
 	cargo bench --locked --bench daemon -- "$(BUILD)/bench"
 
 dist: release dist-portable

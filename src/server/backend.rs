@@ -1,7 +1,6 @@
 //! The methods of standard LSP. Each changes its state before its first `await`.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use ropey::Rope;
 use serde_json::{Value, json};
@@ -11,11 +10,9 @@ use tower_lsp::{ClientSocket, LanguageServer, LspService};
 
 use super::document::Document;
 use super::editor::Editor;
+use super::fault::Fault;
 use super::tab::Tabs;
-use super::{actions, commands, recovery};
-
-/// Editors wait a second for the edits before a save.
-const BEFORE_SAVE: Duration = Duration::from_millis(600);
+use super::{actions, commands, language, queries, recovery};
 
 pub(super) struct Backend {
     pub(super) editor: Arc<Editor>,
@@ -84,7 +81,7 @@ impl LanguageServer for Backend {
             will_save_wait_until: Some(is_unmanaged),
             save: Some(TextDocumentSyncSaveOptions::Supported(true)),
         };
-        let capabilities = ServerCapabilities {
+        let mut capabilities = ServerCapabilities {
             position_encoding: Some(features.encoding.kind()),
             text_document_sync: Some(sync.into()),
             execute_command_provider: Some(ExecuteCommandOptions {
@@ -93,10 +90,10 @@ impl LanguageServer for Backend {
                     work_done_progress: Some(true),
                 },
             }),
-            code_action_provider: Some(true.into()),
             code_lens_provider: is_unmanaged.then_some(CodeLensOptions { resolve_provider: None }),
             ..Default::default()
         };
+        language::announce(&mut capabilities);
         let server_info = Some(ServerInfo {
             name: "life-ls".into(),
             version: Some(env!("CARGO_PKG_VERSION").into()),
@@ -121,6 +118,7 @@ impl LanguageServer for Backend {
         let tab =
             self.tabs.open(&self.editor, self.document(uri.clone(), language_id, version, &text));
         drop(text);
+        queries::review(&tab);
         if self.editor.settings().managed {
             return;
         }
@@ -144,6 +142,7 @@ impl LanguageServer for Backend {
         if let Ok(tab) = self.tabs.get(&params.text_document.uri) {
             tab.state().change(params.text_document.version, params.content_changes);
             tab.changed.notify_waiters();
+            queries::review(&tab);
         }
     }
 
@@ -152,13 +151,7 @@ impl LanguageServer for Backend {
         params: WillSaveTextDocumentParams,
     ) -> Result<Option<Vec<TextEdit>>> {
         let Ok(tab) = self.tabs.get(&params.text_document.uri) else { return Ok(None) };
-        // No frame may follow the original, and one that is on its way must arrive first.
-        let turn = tokio::time::timeout(BEFORE_SAVE, tab.interrupt()).await;
-        let mut state = tab.state();
-        let Ok(edits) = commands::original(&mut state, false) else { return Ok(None) };
-        let stage = state.session.as_ref().and_then(|session| session.stage.as_ref());
-        let unsure = stage.filter(|stage| turn.is_err() && stage.is_awaiting());
-        Ok(Some(unsure.map_or(edits, |stage| stage.window.sweeping_edits(&state.document))))
+        Ok(commands::before_save(&tab).await)
     }
 
     async fn did_save(&self, params: DidSaveTextDocumentParams) {
@@ -177,11 +170,52 @@ impl LanguageServer for Backend {
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
         let Ok(tab) = self.tabs.get(&params.text_document.uri) else { return Ok(None) };
-        let mut offered = Vec::new();
-        if !self.editor.settings().managed {
-            offered.extend(actions::code_actions(&tab.state(), &params));
-        }
-        Ok(Some(offered))
+        let of_game = match self.editor.settings().managed {
+            true => Vec::new(),
+            false => actions::code_actions(&tab.state(), &params),
+        };
+        let uri = params.text_document.uri.clone();
+        let of_patterns =
+            queries::ask(&self.tabs, &uri, move |query, _| query.code_actions(&params));
+        Ok(Some(of_patterns.await?.into_iter().flatten().chain(of_game).collect()))
+    }
+
+    async fn code_action_resolve(&self, action: CodeAction) -> Result<CodeAction> {
+        let Some(uri) = language::action_uri(&action) else { return Ok(action) };
+        let resolved = queries::ask(&self.tabs, &uri, |query, _| query.resolve(action)).await?;
+        Ok(resolved.ok_or(Fault::Changed)?.map_err(Fault::Failed)?)
+    }
+
+    async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
+        let place = params.text_document_position_params;
+        Ok(queries::hover(&self.tabs, &place.text_document.uri, place.position).await?)
+    }
+
+    async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
+        let TextDocumentPositionParams { text_document, position } = params.text_document_position;
+        let items = queries::ask(&self.tabs, &text_document.uri, move |query, _| {
+            query.completion(position)
+        });
+        Ok(items.await?.map(Into::into))
+    }
+
+    async fn formatting(&self, params: DocumentFormattingParams) -> Result<Option<Vec<TextEdit>>> {
+        Ok(queries::ask(&self.tabs, &params.text_document.uri, |query, _| query.format()).await?)
+    }
+
+    async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
+        let InlayHintParams { text_document, range, .. } = params;
+        let hints = queries::ask(&self.tabs, &text_document.uri, move |query, control| {
+            query.inlay_hints(range, control)
+        });
+        Ok(hints.await?)
+    }
+
+    async fn document_symbol(
+        &self,
+        params: DocumentSymbolParams,
+    ) -> Result<Option<DocumentSymbolResponse>> {
+        Ok(queries::ask(&self.tabs, &params.text_document.uri, |query, _| query.symbols()).await?)
     }
 
     async fn code_lens(&self, params: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {

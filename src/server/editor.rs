@@ -14,6 +14,7 @@ use tower_service::Service;
 
 use super::document::Encoding;
 use super::fault::parse;
+use super::language::Abilities;
 use super::{lock, transport};
 use crate::engine;
 
@@ -23,6 +24,7 @@ pub(super) struct Features {
     pub(super) encoding: Encoding,
     pub(super) progress: bool,
     pub(super) lens_refresh: bool,
+    pub(super) language: Abilities,
 }
 
 impl Features {
@@ -33,6 +35,7 @@ impl Features {
             encoding: offered.flatten().find_map(Encoding::from_kind).unwrap_or_default(),
             progress: capabilities.window.as_ref().and_then(|window| window.work_done_progress)
                 == Some(true),
+            language: Abilities::of(capabilities),
             lens_refresh: lenses.and_then(|lenses| lenses.refresh_support) == Some(true),
         }
     }

@@ -9,6 +9,7 @@ mod fault;
 pub(crate) mod journal;
 mod language;
 mod progress;
+mod queries;
 mod recovery;
 mod requests;
 mod session;

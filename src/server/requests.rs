@@ -17,7 +17,7 @@ use super::{commands, recovery};
 use crate::engine::{Rule, Settings, Universe};
 use crate::game::canvas::{Colors, Image, View};
 use crate::game::{Count, Game, text};
-use crate::pattern::{self, Format, Pattern};
+use crate::pattern;
 use crate::workbench;
 
 const LARGEST_PICTURE: usize = 8192;
@@ -167,10 +167,11 @@ impl Backend {
         let game = self.tabs.get(&uri)?.state().game()?;
         let text = blocking(move || match format.as_str() {
             "text" => Ok(text::whole_picture(game.universe())?),
-            _ => write(
+            _ => pattern::written(
                 &Universe::clone(game.universe()).into(),
                 format.parse().map_err(Fault::argument)?,
-            ),
+            )
+            .map_err(Fault::failed),
         });
         Ok(json!({ "text": text.await? }))
     }
@@ -266,10 +267,4 @@ pub(super) fn load(given: &str, settings: Settings) -> std::result::Result<Unive
         }
         None => Ok(pattern::named(given).map_err(Fault::failed)?.universe),
     }
-}
-
-pub(super) fn write(pattern: &Pattern, format: Format) -> std::result::Result<String, Fault> {
-    let mut text = Vec::new();
-    pattern::write(pattern, format, &mut text).map_err(Fault::failed)?;
-    String::from_utf8(text).map_err(Fault::failed)
 }

@@ -16,8 +16,8 @@ pub(super) struct Session {
     /// The latest state, which the document may not show yet.
     game: Game,
     status: Status,
-    /// Counts the times that the user's typing changed `game`.
-    pub(super) typings: u64,
+    /// Counts the times that typing or a save made a move that was under way unfit to be shown.
+    pub(super) upsets: u64,
     /// `None` for a game with no document.
     pub(super) stage: Option<Stage>,
     pub(super) view: Option<View>,
@@ -35,7 +35,7 @@ impl Session {
         Self {
             status: game.status(visible(&game, stage.as_ref(), None)),
             game,
-            typings: 0,
+            upsets: 0,
             stage,
             view: None,
             workbench: None,
@@ -72,7 +72,7 @@ impl Session {
     /// Takes in what the user has typed in the window.
     pub(super) fn absorb(&mut self) -> Result<(), Fault> {
         if let Some(game) = self.stage.as_mut().map(Stage::absorb).transpose()?.flatten() {
-            self.typings += 1;
+            self.upsets += 1;
             self.set_game(game);
         }
         Ok(())

@@ -135,6 +135,15 @@ impl Stage {
         edits
     }
 
+    /// The edits that put the original back when the last frame is likely to be in the document,
+    /// though the editor has not said so. They hold without it too, unless it changed the height.
+    pub(super) fn restore_over_unreported(&mut self, document: &Document) -> Vec<TextEdit> {
+        let frame = self.sent.back().map_or(&self.current, |frame| &frame.contents);
+        let ends_game = self.is_ending();
+        self.restoring = Some(Restoring { over: frame.clone(), ends_game });
+        self.window.sweeping_edits(document, frame)
+    }
+
     /// Turns what the user typed in the picture into cells of the game that the picture showed.
     pub(super) fn absorb(&mut self) -> Result<Option<Game>, Fault> {
         let typed = self.parked.as_ref().unwrap_or(&self.current);

@@ -15,6 +15,7 @@ use super::fault::Fault;
 use super::journal::EntryFile;
 use super::lock;
 use super::progress::LongStep;
+use super::queries::Findings;
 use super::recovery::{self, Offers};
 use super::session::Session;
 use super::stage::Event;
@@ -48,7 +49,7 @@ impl Tabs {
             long_step: None,
             until_saved: Vec::new(),
             offers: Offers::default(),
-            problems: Vec::new(),
+            findings: Findings::default(),
             published: Vec::new(),
         };
         let tab = Tab {
@@ -65,6 +66,7 @@ impl Tabs {
         let mut state = tab.state();
         state.is_open = false;
         state.cancel_long_step();
+        state.findings = Findings::default();
         state.end(Ending::Closed);
         tab.changed.notify_waiters();
     }
@@ -126,8 +128,7 @@ pub(super) struct State {
     /// Entries whose text is back in the document, but not yet on the disk.
     pub(super) until_saved: Vec<EntryFile>,
     pub(super) offers: Offers,
-    /// What the language features found wrong with the patterns in it.
-    pub(super) problems: Vec<Diagnostic>,
+    pub(super) findings: Findings,
     published: Vec<Diagnostic>,
 }
 
@@ -180,7 +181,13 @@ impl State {
         }
         match event {
             Event::Nothing => {}
-            Event::Shown(game) => session.confirm(game),
+            Event::Shown(game) => {
+                session.confirm(game);
+                // Other editors move or drop a diagnostic along with the text that it was on.
+                if !self.editor.settings().managed {
+                    self.published.clear();
+                }
+            }
             Event::Restored => self.end(Ending::Restored),
             Event::OriginalEdited => self.end(Ending::OriginalEdited),
             Event::Replaced => self.end(Ending::Replaced),
@@ -260,7 +267,7 @@ impl State {
                 .offers
                 .diagnostic(&self.document)
                 .into_iter()
-                .chain(self.problems.clone())
+                .chain(self.findings.problems.clone())
                 .collect(),
         };
         if diagnostics != self.published {

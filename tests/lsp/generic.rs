@@ -148,20 +148,38 @@ fn a_save_during_play_writes_the_original() {
 
 #[test]
 fn a_save_writes_the_original_over_a_frame_that_is_not_yet_reported() {
+    for (text, arguments) in [
+        ("one\ntwo", json!({})),
+        ("one\ntwo\n", json!({ "height": 5 })),
+        ("a😀b\nc\n", json!({ "rectangle": true, "columns": [0, 3] })),
+    ] {
+        let mut editor = Editor::start();
+        let (uri, mut arguments) = (editor.open("a.txt", text), arguments);
+        arguments["range"] = editor.range(&uri, 0..text.len());
+        editor.on_edit = OnEdit::Hold;
+        editor.send_command("life.start", &uri, arguments);
+        let frame = editor.expect("workspace/applyEdit");
+        let params = json!({ "textDocument": { "uri": uri }, "reason": 1 });
+        let edits = editor.request("textDocument/willSaveWaitUntil", params).unwrap();
+        editor.on_edit = OnEdit::Apply;
+        editor.take_edit(&frame);
+        assert_ne!(editor.text(&uri), text);
+        editor.apply(&uri, &edits);
+        assert_eq!(editor.text(&uri), text);
+        editor.push("life.step", &uri, json!({})).unwrap();
+        editor.push("life.restore", &uri, json!({})).unwrap();
+        assert_eq!(editor.text(&uri), text);
+    }
+}
+
+#[test]
+fn the_diagnostic_is_published_again_once_its_frame_is_in_place() {
     let mut editor = Editor::start();
-    let uri = editor.open("a.txt", "\nabc");
+    let uri = editor.open("a.txt", BLINKER);
     editor.push("life.step", &uri, json!({})).unwrap();
-    editor.on_edit = OnEdit::Hold;
-    editor.heard.clear();
-    editor.send_command("life.step", &uri, json!({ "generations": -1 }));
-    let frame = editor.expect("workspace/applyEdit");
-    let params = json!({ "textDocument": { "uri": uri }, "reason": 1 });
-    let edits = editor.request("textDocument/willSaveWaitUntil", params).unwrap();
-    editor.on_edit = OnEdit::Apply;
-    editor.take_edit(&frame);
-    assert_eq!(editor.text(&uri), "\n***");
-    editor.apply(&uri, &edits);
-    assert_eq!(editor.text(&uri), "\nabc");
+    let methods: Vec<_> =
+        editor.heard.iter().filter_map(|message| message["method"].as_str()).collect();
+    assert!(methods.ends_with(&["workspace/applyEdit", "textDocument/publishDiagnostics"]));
 }
 
 #[test]

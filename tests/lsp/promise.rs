@@ -371,7 +371,8 @@ fn play(editor: &mut Editor, case: &Case, is_traced: bool) {
 fn run(encoding: &'static str, seed: u64) {
     let options = json!({ "managed": true });
     let editor = RefCell::new(Editor::with(Setup { encoding, options, ..Setup::default() }));
-    let config = Config { rng_seed: RngSeed::Fixed(seed), failure_persistence: None, ..Config::default() };
+    let config =
+        Config { rng_seed: RngSeed::Fixed(seed), failure_persistence: None, ..Config::default() };
     let result = TestRunner::new(config).run(&cases(), |case| {
         play(&mut editor.borrow_mut(), &case, false);
         Ok(())

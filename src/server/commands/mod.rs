@@ -15,13 +15,14 @@ use tower_lsp::lsp_types::{ExecuteCommandParams, ProgressToken, TextEdit, Url};
 
 use super::fault::{Fault, blocking, parse};
 use super::tab::{Ending, State, Tab, Tabs, Turn};
-use super::{recovery, requests};
+use super::{queries, recovery, requests};
 use crate::engine::Control;
 use crate::game::canvas::View;
 use arguments::{Arguments, required};
 use keys::Keys;
 use moves::{Move, Outcome};
 pub(super) use patterns::is_copy;
+pub(super) use push::before_save;
 
 pub(super) const NAMES: [&str; 16] = [
     "life.start",
@@ -175,8 +176,9 @@ impl Call<'_> {
         let has_document = state.session.as_ref().is_some_and(|session| session.stage.is_some());
         state.end(ending);
         drop(state);
-        if !has_document {
-            self.tabs.close(&self.arguments.uri);
+        match has_document {
+            true => queries::review(&self.tab),
+            false => self.tabs.close(&self.arguments.uri),
         }
     }
 

@@ -18,6 +18,7 @@ use crate::server::document::Document;
 use crate::server::editor::Settings;
 use crate::server::fault::{Fault, cancellable};
 use crate::server::progress::LongStep;
+use crate::server::queries::Findings;
 use crate::server::session::Session;
 use crate::server::stage::Stage;
 use crate::server::tab::{State, Tab};
@@ -91,14 +92,10 @@ impl Move {
         arguments: &Arc<Arguments>,
         token: Option<ProgressToken>,
     ) -> Result<Outcome, Fault> {
-        let (snapshot, typings, version) = {
+        let (snapshot, upsets, version) = {
             let mut state = tab.state();
             let snapshot = self.snapshot(&mut state)?;
-            (
-                snapshot,
-                state.session.as_ref().map(|session| session.typings),
-                state.document.version,
-            )
+            (snapshot, state.session.as_ref().map(|session| session.upsets), state.document.version)
         };
         let control = Control::default();
         let from = match &snapshot {
@@ -133,12 +130,12 @@ impl Move {
                 return Err(Fault::Changed);
             }
             state.session = Some(fresh);
-            state.problems.clear();
+            state.findings = Findings::default();
             tab.editor.refresh_lenses();
         }
         let session = state.session.as_mut().ok_or(Fault::NoGame)?;
         session.absorb()?;
-        if typings.is_some_and(|typings| typings != session.typings) {
+        if upsets.is_some_and(|upsets| upsets != session.upsets) {
             return Err(Fault::Changed);
         }
         show(&mut state, table, drawing, arguments)

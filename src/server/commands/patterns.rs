@@ -13,11 +13,11 @@ use super::arguments::Arguments;
 use super::moves::Outcome;
 use super::start;
 use crate::engine::Control;
-use crate::pattern::Format;
+use crate::pattern::{self, Format};
 use crate::server::fault::{Fault, blocking, cancellable};
 use crate::server::journal::{COPY, Journal};
+use crate::server::language;
 use crate::server::tab::Tab;
-use crate::server::{language, requests};
 
 pub(super) async fn open(tab: &Tab, arguments: &Arguments) -> Result<Outcome, Fault> {
     let document = tab.state().document.clone();
@@ -32,7 +32,8 @@ pub(super) async fn open(tab: &Tab, arguments: &Arguments) -> Result<Outcome, Fa
         // RLE keeps a pattern's place on a grid, and a tree keeps a huge one small.
         let is_huge =
             pattern.universe.population() > 1 << 22 && pattern.universe.rule().grid().is_none();
-        requests::write(&pattern, if is_huge { Format::Macrocell } else { Format::Rle })
+        let format = if is_huge { Format::Macrocell } else { Format::Rle };
+        pattern::written(&pattern, format).map_err(Fault::failed)
     })
     .await?;
     if is_managed {

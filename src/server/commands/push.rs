@@ -20,6 +20,24 @@ const PATIENCE: Duration = Duration::from_secs(4);
 const SHORT_PATIENCE: Duration = Duration::from_millis(400);
 /// How long a command waits to learn of a refusal before it answers.
 const ANSWER: Duration = Duration::from_millis(200);
+/// How long a save waits for a frame that is on its way. Eglot waits half a second for us, and
+/// reports no change meanwhile.
+const BEFORE_SAVE: Duration = Duration::from_millis(150);
+
+/// Halts the game, and returns the edits that put the original back for a save.
+pub(in crate::server) async fn before_save(tab: &Tab) -> Option<Vec<TextEdit>> {
+    let turn = timeout(BEFORE_SAVE, tab.interrupt()).await;
+    let state = &mut *tab.state();
+    let session = state.session.as_mut()?;
+    // No frame may follow the original.
+    session.upsets += 1;
+    let stage = session.stage.as_mut()?;
+    let edits = stage.restore(&state.document, false);
+    Some(match turn.is_err() && stage.is_awaiting() {
+        true => stage.restore_over_unreported(&state.document),
+        false => edits,
+    })
+}
 
 /// Sends a command's edits. The turn is held until the editor has taken them or not, so that the
 /// next command starts from text that both sides agree on.

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use similar::{Algorithm, DiffTag};
 use tower_lsp::lsp_types::TextEdit;
 
-use super::{Contents, Shape, Window};
+use super::{Contents, Shape, Window, moved};
 use crate::game::text;
 use crate::server::document::Document;
 
@@ -114,31 +114,9 @@ impl Window {
         let found = after.text.get_byte_slice(region.start..region.start + expected.len());
         let matches = found.is_some_and(|found| found == expected.as_str());
         if matches {
-            self.move_to(region.start, spans);
+            self.spans = moved(spans, region.start);
         }
         matches
-    }
-
-    /// The text of `region` with `contents` in the slots, and where they lie in that text.
-    fn lay_out(
-        &self,
-        document: &Document,
-        region: Range<usize>,
-        contents: &Contents,
-    ) -> (String, Vec<Range<usize>>) {
-        let (mut text, mut spans, mut done) = (String::new(), Vec::new(), region.start);
-        for (span, slot) in self.spans.iter().zip(contents) {
-            text.extend(document.text.byte_slice(done..span.start).chunks());
-            spans.push(text.len()..text.len() + slot.len());
-            text.push_str(slot);
-            done = span.end;
-        }
-        text.extend(document.text.byte_slice(done..region.end).chunks());
-        (text, spans)
-    }
-
-    fn move_to(&mut self, start: usize, spans: Vec<Range<usize>>) {
-        self.spans = spans.into_iter().map(|span| start + span.start..start + span.end).collect();
     }
 
     /// Follows one change to `document`. `known` are the texts that the window may well hold after it.
@@ -217,7 +195,7 @@ impl Window {
             };
             let anchored = under_above.into_iter().chain(over_below).find(stands_at);
             if let Some(at) = anchored.or_else(|| (!text.trim().is_empty()).then(anywhere)?) {
-                self.move_to(change.span.start + at, spans);
+                self.spans = moved(spans, change.span.start + at);
                 return Followed::Closely;
             }
         }
@@ -226,7 +204,7 @@ impl Window {
         if change.span.is_empty() {
             self.shift(document, change);
         } else if between.is_some() && !self.is_rectangle() {
-            self.move_to(change.span.start, vec![searched]);
+            self.spans = moved(vec![searched], change.span.start);
         } else {
             self.follow_lines(document, change);
         }
@@ -285,7 +263,7 @@ impl Window {
         let slid = change.slid(document).filter(|_| !self.is_rectangle());
         let change = slid.as_ref().unwrap_or(change);
         let Range { start: from, end: to } = change.span;
-        let moved = |offset: usize| offset - change.span.len() + change.text.len();
+        let after = |offset: usize| offset - change.span.len() + change.text.len();
         let mut floor = 0;
         for slot in 0..self.spans.len() {
             let Range { start, end } = self.spans[slot];
@@ -295,13 +273,13 @@ impl Window {
             } else if end <= from {
                 start..end
             } else if to <= start {
-                moved(start)..moved(end)
+                after(start)..after(end)
             } else if start <= from && to <= end {
-                start..moved(end)
+                start..after(end)
             } else if start <= from {
                 start..from
             } else {
-                moved(to)..moved(end.max(to))
+                after(to)..after(end.max(to))
             };
             self.spans[slot] = span.start.max(floor)..span.end.max(floor);
             floor = self.spans[slot].end;

@@ -94,8 +94,7 @@ impl Window {
 
     /// From the start of the first slot to the end of the last.
     pub(super) fn hull(&self) -> Range<usize> {
-        let (first, last) = (self.spans.first(), self.spans.last());
-        first.map_or(0, |span| span.start)..last.map_or(0, |span| span.end)
+        hull(&self.spans)
     }
 
     pub(super) fn contents(&self, document: &Document) -> Contents {
@@ -261,29 +260,59 @@ impl Window {
             .collect()
     }
 
-    /// Edits that put the original back even if the editor has applied a frame that it has not
-    /// yet reported: they cover whole slots, up to the end of the line wherever that is.
-    pub(super) fn sweeping_edits(&self, document: &Document) -> Vec<TextEdit> {
-        let edit = |(span, original): (&Range<usize>, &String)| {
+    /// Edits that put the original in place of `contents`. They cover whole slots, up to the end of
+    /// the line wherever that is.
+    pub(super) fn sweeping_edits(&self, document: &Document, contents: &Contents) -> Vec<TextEdit> {
+        let (document, spans) = self.filled(document, contents);
+        let edit = |(span, original): (Range<usize>, &String)| {
             let mut edit = document.edit(span.clone(), original);
             if document.is_line_end(span.end) && !original.ends_with(['\n', '\r']) {
                 edit.range.end.character = i32::MAX as u32;
             }
             edit
         };
-        self.spans.iter().zip(&self.original).map(edit).collect()
+        spans.into_iter().zip(&self.original).map(edit).collect()
     }
 
     /// The document with the original back in place, and where that lies in it.
     pub(super) fn restored(&self, document: &Document) -> (Document, Range<usize>) {
-        let mut restored = document.clone();
-        for (span, original) in self.spans.iter().zip(&self.original).rev() {
-            restored.replace(span.clone(), original);
-        }
-        let after = document.text.len_bytes() - self.hull().end;
-        let span = self.hull().start..restored.text.len_bytes() - after;
-        (restored, span)
+        let (restored, spans) = self.filled(document, &self.original);
+        (restored, hull(&spans))
     }
+
+    /// The document with `contents` in the slots, and where they lie in it.
+    fn filled(&self, document: &Document, contents: &Contents) -> (Document, Vec<Range<usize>>) {
+        let (text, spans) = self.lay_out(document, self.hull(), contents);
+        let mut filled = document.clone();
+        filled.replace(self.hull(), &text);
+        (filled, moved(spans, self.hull().start))
+    }
+
+    /// The text of `region` with `contents` in the slots, and where they lie in that text.
+    fn lay_out(
+        &self,
+        document: &Document,
+        region: Range<usize>,
+        contents: &Contents,
+    ) -> (String, Vec<Range<usize>>) {
+        let (mut text, mut spans, mut done) = (String::new(), Vec::new(), region.start);
+        for (span, slot) in self.spans.iter().zip(contents) {
+            text.extend(document.text.byte_slice(done..span.start).chunks());
+            spans.push(text.len()..text.len() + slot.len());
+            text.push_str(slot);
+            done = span.end;
+        }
+        text.extend(document.text.byte_slice(done..region.end).chunks());
+        (text, spans)
+    }
+}
+
+fn hull(spans: &[Range<usize>]) -> Range<usize> {
+    spans.first().map_or(0, |span| span.start)..spans.last().map_or(0, |span| span.end)
+}
+
+fn moved(spans: Vec<Range<usize>>, by: usize) -> Vec<Range<usize>> {
+    spans.into_iter().map(|span| by + span.start..by + span.end).collect()
 }
 
 /// The bytes of `line` that lie in `columns`, and the columns that a frame may fill there.
