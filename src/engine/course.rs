@@ -11,6 +11,8 @@ pub(super) struct Course<'a> {
     pub(super) kernel: Kernel<'a>,
     pub(super) settings: Settings,
     pub(super) control: &'a Control,
+    /// Whether this is only a part of the universe, whose progress is not reported.
+    pub(super) partial: bool,
 }
 
 impl Course<'_> {
@@ -25,7 +27,14 @@ impl Course<'_> {
     /// Records that the cells have moved on.
     pub(super) fn pass(&mut self, generations: u64) {
         self.generation += generations;
-        self.control.report(self.generation);
+        if !self.partial {
+            self.control.report(self.generation);
+        }
+    }
+
+    /// The course of a part of the universe that runs ahead by itself.
+    pub(super) fn aside(&self, generations: u64, settings: Settings) -> Self {
+        Self { target: self.generation + generations, settings, partial: true, ..*self }
     }
 
     /// Skips whole periods of a universe that is known to repeat.

@@ -9,7 +9,7 @@ use super::pace::{Pace, Unlimited};
 use super::tiles::{TILE_BYTES, Tiles};
 use super::tree::Tree;
 use super::words::{Run, joined, runs_of};
-use super::{Algorithm, Bounds, Control, Error};
+use super::{Algorithm, Bitmap, Bounds, Control, Error};
 
 #[derive(Clone)]
 pub(super) enum Cells {
@@ -42,9 +42,13 @@ impl Cells {
         either!(self, cells => cells.population_in(area))
     }
 
-    /// Calls `visit` with x, y and the bits of words that together hold the live cells of `area`.
-    pub(super) fn words(&self, area: Bounds, visit: impl FnMut(i64, i64, u64)) {
-        either!(self, cells => cells.words(area, visit));
+    pub(super) fn bitmap(&self, view: Bounds) -> Bitmap {
+        let mut bitmap = Bitmap::new(view.width as usize, view.height as usize);
+        let draw = |x: i64, y: i64, bits| {
+            bitmap.or_word((x - view.x) as usize, (y - view.y) as usize, bits);
+        };
+        either!(self, cells => cells.words(view, draw));
+        bitmap
     }
 
     pub(super) fn add_density(&self, density: &mut Density) {

@@ -171,6 +171,7 @@ impl Universe {
             kernel: Kernel { logic: self.rule.logic(), instructions: self.instructions },
             settings: self.settings,
             control,
+            partial: false,
         };
         control.report(self.generation);
         control.check()?;
@@ -195,11 +196,7 @@ impl Universe {
 
     /// The cells of a view. The cost follows the view, not the universe.
     pub(crate) fn bitmap(&self, view: Bounds) -> Bitmap {
-        let mut bitmap = Bitmap::new(view.width as usize, view.height as usize);
-        self.store.cells.words(view, |x, y, bits| {
-            bitmap.or_word((x - view.x) as usize, (y - view.y) as usize, bits)
-        });
-        bitmap
+        self.store.cells.bitmap(view)
     }
 
     /// The live cells in each of `columns` × `rows` blocks of `scale` × `scale` from (x, y), in

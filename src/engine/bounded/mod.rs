@@ -24,12 +24,11 @@ pub(super) fn run(store: &mut Store, grid: Grid, course: &mut Course) -> Result<
             course.skip_periods(1);
             break;
         };
-        let words = Dense::words_for(grid, course)
-            .filter(|&words| words * 3 <= course.settings.max_memory / 8);
-        if words.is_some_and(|words| {
-            words as f64 <= SMALL_GRID + WORDS_A_TILE * store.cells.tiles_needed()
-        }) {
-            return Dense::run(&mut store.cells, grid, course);
+        if let Some(dense) = Dense::new(grid, course)
+            && dense.memory() <= course.settings.max_memory / 2
+            && dense.size() as f64 <= SMALL_GRID + WORDS_A_TILE * store.cells.tiles_needed()
+        {
+            return dense.run(&mut store.cells, course);
         }
         watch.skip_repeats(
             course,

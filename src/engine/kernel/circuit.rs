@@ -132,7 +132,11 @@ pub(super) use moved;
 impl<V: Lanes> Row<V> {
     #[inline(always)]
     pub(super) fn new(west: V, centre: V, east: V) -> Self {
-        let (low, high) = V::add(west, east, centre);
+        let (low, mut high) = V::add(west, east, centre);
+        if V::TERNARY {
+            // The instruction overwrites an input. Reading `low` and not `west` saves a copy.
+            high = V::ternary::<0xd4>(east, centre, low);
+        }
         Self { west, centre, east, low, high }
     }
 
@@ -186,6 +190,9 @@ impl<V: Lanes> Count<V> {
 
 /// A way to work out a rule.
 pub(super) trait Circuit {
+    /// Whether only the number of neighbours matters, and not where they are.
+    const COUNTS: bool = true;
+
     /// Room for values in between, made once for a job.
     type Scratch<V: Lanes>;
 
@@ -217,33 +224,60 @@ macro_rules! circuit {
     };
 }
 
+/// The sum of all nine cells is `ones + 2 (carry + twos) + 4 fours`. From there, searches through
+/// circuits of three-input gates found the tables that the rules below use.
+#[inline(always)]
+fn sum<V: Lanes>([above, row, below]: [Row<V>; 3]) -> [V; 4] {
+    let (ones, carry) = V::add(above.low, row.low, below.low);
+    let (twos, fours) = V::add(above.high, row.high, below.high);
+    [ones, carry, twos, fours]
+}
+
 circuit!(Life, |_, _, rows| {
-    let [above, row, below] = rows;
+    let cell = rows[1].centre;
     if V::TERNARY {
-        // The sum of all nine cells must be 3, or 4 around a live one. A search through all
-        // circuits of three gates gave these tables.
-        let (ones, carry) = V::add(above.low, row.low, below.low);
-        let (twos, fours) = V::add(above.high, row.high, below.high);
+        let [ones, carry, twos, fours] = sum(rows);
         let three_or_four = V::ternary::<0xd6>(twos, fours, V::ternary::<0x16>(ones, carry, fours));
-        return V::ternary::<0x54>(ones, row.centre, three_or_four);
+        return V::ternary::<0x54>(ones, cell, three_or_four);
     }
     let count = Count::new(rows);
-    (count.twos() & (count.ones | row.centre)).and_not(count.fours_given_twos())
+    (count.twos() & (count.ones | cell)).and_not(count.fours_given_twos())
 });
 
 circuit!(HighLife, |_, _, rows| {
+    let cell = rows[1].centre;
+    if V::TERNARY {
+        let [ones, carry, twos, fours] = sum(rows);
+        let inner = V::ternary::<0x1e>(fours, ones, cell);
+        return V::ternary::<0x49>(
+            V::ternary::<0x6b>(inner, cell.and_not(ones), twos),
+            inner,
+            carry,
+        );
+    }
     let count = Count::new(rows);
-    count.twos() & (count.fours_given_twos() ^ (count.ones | rows[1].centre))
+    count.twos() & (count.fours_given_twos() ^ (count.ones | cell))
 });
 
 circuit!(DayAndNight, |_, _, rows| {
+    let cell = rows[1].centre;
+    if V::TERNARY {
+        let [ones, carry, twos, fours] = sum(rows);
+        let majority = V::ternary::<0xe8>(carry, twos, ones);
+        return V::ternary::<0x8e>(V::ternary::<0x69>(cell, twos, carry), majority, fours);
+    }
     let count = Count::new(rows);
     let three_six_or_seven = count.twos() & (count.ones | count.fours_given_twos());
     let four = (count.fours_given_twos() | count.single[0]).and_not(count.twos() | count.ones);
-    three_six_or_seven | four & rows[1].centre | count.eights()
+    three_six_or_seven | four & cell | count.eights()
 });
 
 circuit!(Life34, |_, _, rows| {
+    if V::TERNARY {
+        let [ones, carry, twos, fours] = sum(rows);
+        let upper = V::ternary::<0xa6>(twos, carry, fours);
+        return V::ternary::<0x24>(V::ternary::<0xc6>(rows[1].centre, carry, ones), upper, twos);
+    }
     let count = Count::new(rows);
     (count.ones ^ count.fours()).and_not(count.ones ^ count.twos())
 });
@@ -269,6 +303,8 @@ circuit!(
 pub(super) struct Diagram;
 
 impl Circuit for Diagram {
+    const COUNTS: bool = false;
+
     type Scratch<V: Lanes> = [V; 256];
 
     #[inline(always)]

@@ -32,20 +32,9 @@ pub(super) trait Lanes:
     fn unzip(self, other: Self) -> (Self, Self);
     /// Bit `i` tells whether lane `i` is not zero.
     fn occupied(self) -> u64;
-    /// The OR of all lanes.
-    fn merged(self) -> u64;
-    /// Each bit is bit `4a + 2b + c` of `TABLE`. Only for `TERNARY` vectors.
-    #[inline(always)]
-    fn ternary<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
-        let mut result = Self::splat(0);
-        for case in 0..8 {
-            let mut term = Self::splat(if TABLE >> case & 1 == 1 { !0 } else { 0 });
-            for (input, bit) in [(a, 4), (b, 2), (c, 1)] {
-                term = if case & bit == 0 { term.and_not(input) } else { term & input };
-            }
-            result = result | term;
-        }
-        result
+    /// Each bit is bit `4a + 2b + c` of `TABLE`.
+    fn ternary<const TABLE: i32>(_a: Self, _b: Self, _c: Self) -> Self {
+        unreachable!("only `TERNARY` vectors are asked")
     }
 
     /// The low and the high bit of `a + b + c`.
@@ -69,14 +58,15 @@ pub(super) trait Quad: Lanes {
     fn weave(nw: Self, ne: Self, sw: Self, se: Self) -> [Self; 4];
 }
 
-/// Lanes in plain Rust, which the compiler maps to whatever the target always has. With eight lanes
-/// and ternary logic it models AVX-512, so the tests cover that shape of the kernels anywhere.
+/// Lanes in plain Rust, which the compiler maps to whatever the target always has.
 #[derive(Clone, Copy)]
-pub(super) struct Portable<const N: usize, const TERNARY: bool>([u64; N]);
+pub(super) struct Portable([u64; N]);
+
+const N: usize = 4;
 
 macro_rules! lanewise {
     ($($trait:ident $method:ident),*) => {$(
-        impl<const N: usize, const TERNARY: bool> $trait for Portable<N, TERNARY> {
+        impl $trait for Portable {
             type Output = Self;
             #[inline(always)]
             fn $method(mut self, other: Self) -> Self {
@@ -90,10 +80,10 @@ macro_rules! lanewise {
 }
 lanewise!(BitAnd bitand, BitOr bitor, BitXor bitxor);
 
-impl<const N: usize, const TERNARY: bool> Lanes for Portable<N, TERNARY> {
+impl Lanes for Portable {
     const COUNT: usize = N;
-    const TERNARY: bool = TERNARY;
-    type Quad = Portable<4, TERNARY>;
+    const TERNARY: bool = false;
+    type Quad = Self;
 
     #[inline(always)]
     fn splat(word: u64) -> Self {
@@ -150,13 +140,9 @@ impl<const N: usize, const TERNARY: bool> Lanes for Portable<N, TERNARY> {
     fn occupied(self) -> u64 {
         (0..N).fold(0, |mask, lane| mask | u64::from(self.0[lane] != 0) << lane)
     }
-    #[inline]
-    fn merged(self) -> u64 {
-        self.0.iter().fold(0, |all, lane| all | lane)
-    }
 }
 
-impl<const TERNARY: bool> Quad for Portable<4, TERNARY> {
+impl Quad for Portable {
     #[inline]
     fn halves_down(self) -> Self {
         Self(array::from_fn(|lane| self.0[lane] << 32 | self.0[(lane + 3) % 4] >> 32))

@@ -6,10 +6,10 @@
 //! closures.
 
 mod circuit;
-mod column;
 mod hints;
 mod lanes;
 mod leaf;
+mod slab;
 mod tile;
 #[cfg(target_arch = "x86_64")]
 mod x86;
@@ -21,7 +21,8 @@ use circuit::{Circuit, Kind};
 pub(super) use hints::{prefetch, roomy};
 use lanes::{Lanes, Portable};
 pub(super) use leaf::Leaf;
-pub(super) use tile::{Batch, Extent, HALO, Links, Rows, SIDE};
+pub(super) use slab::{Side, Slab};
+pub(super) use tile::{Batch, Extent, Findings, HALO, Links, Rows, SIDE};
 
 /// A piece of work on vectors.
 trait Job {
@@ -100,11 +101,11 @@ impl Kernel<'_> {
     fn run_with<C: Circuit, J: Job>(&self, job: J) -> J::Output {
         // Out of line, so that its stack frame is not set up for the other instruction sets too.
         #[inline(never)]
-        fn portable<V: Lanes, C: Circuit, J: Job>(logic: &Logic, job: J) -> J::Output {
-            job.run::<V, C>(logic)
+        fn portable<C: Circuit, J: Job>(logic: &Logic, job: J) -> J::Output {
+            job.run::<Portable, C>(logic)
         }
         match self.instructions {
-            Instructions::Portable => portable::<Portable<4, false>, C, J>(self.logic, job),
+            Instructions::Portable => portable::<C, J>(self.logic, job),
             #[cfg(target_arch = "x86_64")]
             Instructions::Avx2(token) => token.run::<C, J>(self.logic, job),
             #[cfg(target_arch = "x86_64")]

@@ -8,6 +8,7 @@
 //! The window is transposed so that each lane holds a band of consecutive rows. The rows above and
 //! below a vector's are then just the vectors before and after it.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use super::circuit::{Circuit, Logic, Row, moved};
@@ -21,11 +22,12 @@ pub(in crate::engine) const HALO: usize = 8;
 
 /// The bits of a region's row, or the rows of a region, that are the tile's own.
 const CORE: u64 = !0 >> (2 * HALO) << HALO;
-/// Those of them that lie in the halo of the tile before, and of the tile after.
-const FIRST: u64 = 0xff << HALO;
-const LAST: u64 = 0xff << SIDE;
-/// Empty rows kept on either side of a window's cells. A spaceship at c/2 stays inside.
-const MARGIN: usize = 4;
+/// Those of them that lie in the halo of the tile before, of this one, and of the tile after.
+const IN_HALO: [u64; 3] = [0xff << HALO, CORE, 0xff << SIDE];
+/// Those that border on the tile before, on this one, and on the tile after.
+const ON_BORDER: [u64; 3] = [1 << HALO, CORE, 1 << (HALO + SIDE - 1)];
+/// Empty rows kept on either side of a window's cells. A glider stays inside.
+const MARGIN: usize = 3;
 
 /// A tile's cells: the one at (x, y) is bit `HALO + x` of word `y`.
 #[derive(Clone, Copy, Debug)]
@@ -39,33 +41,23 @@ pub(in crate::engine) struct Extent {
     pub(in crate::engine) columns: u64,
 }
 
-/// The numbers of the 3 × 3 tiles around one, in reading order. Tile 0 is always empty.
+/// The numbers of the 3 × 3 tiles around one, column by column. Tile 0 is always empty.
 pub(in crate::engine) type Links = [u32; 9];
 
-impl Extent {
-    /// The tiles whose regions may hold some of these cells, as a set of indices into `Links`.
-    pub(in crate::engine) fn reach(&self) -> u16 {
-        let within = |band: u64| if self.rows & band == 0 { 0 } else { self.columns };
-        reach(within(FIRST), self.columns, within(LAST))
-    }
-}
-
-/// The tiles whose regions hold cells in these columns of the top rows, any row and the bottom rows.
-#[inline(always)]
-fn reach(top: u64, all: u64, bottom: u64) -> u16 {
-    let across = |columns: u64| {
-        u16::from(columns & FIRST != 0)
-            | u16::from(columns != 0) << 1
-            | u16::from(columns & LAST != 0) << 2
-    };
-    across(top) | across(all) << 3 | across(bottom) << 6
+/// What a visit found, as sets of indices into `Links`.
+#[derive(Clone, Copy, Default)]
+pub(in crate::engine) struct Findings {
+    /// The tiles whose regions hold a cell that differs from what was overwritten.
+    pub(in crate::engine) changed: u16,
+    /// At least the tiles that a live cell of this one bordered on, in any generation on the way.
+    pub(in crate::engine) touched: u16,
 }
 
 /// Some tiles to advance, from one plane into another.
 pub(in crate::engine) struct Batch<'a> {
     pub(in crate::engine) tiles: &'a [u32],
-    /// Receives, for each of `tiles`, the reach of what changed in the plane written to.
-    pub(in crate::engine) changes: &'a mut [u16],
+    /// One for each of `tiles`.
+    pub(in crate::engine) findings: &'a mut [Findings],
     pub(in crate::engine) links: &'a [Links],
     pub(in crate::engine) from: (&'a [Rows], &'a [Extent]),
     pub(in crate::engine) to: (&'a mut [Rows], &'a mut [Extent]),
@@ -88,95 +80,126 @@ impl Job for Batch<'_> {
 
     #[inline(always)]
     fn run<V: Lanes, C: Circuit>(self, logic: &Logic) -> usize {
-        let (rows, extents) = self.from;
         let (mut scratch, mut work) = (C::scratch::<V>(), 0);
-        for (&tile, change) in self.tiles.iter().zip(self.changes) {
+        for (&tile, findings) in self.tiles.iter().zip(self.findings) {
             let links = &self.links[tile as usize];
-            let mut around = [&rows[0]; 9];
-            let mut bands = [0; 3];
-            for index in 0..9 {
-                let extent = extents[links[index] as usize];
-                let seen = extent.columns & [LAST, CORE, FIRST][index % 3] != 0;
-                bands[index / 3] |= if seen { extent.rows } else { 0 };
-                around[index] = &rows[if seen { links[index] as usize } else { 0 }];
-            }
-            let occupied = bands[0] >> SIDE | bands[1] | bands[2] << SIDE;
+            let extents = self.from.1;
+            let occupied = column(&links[..3], IN_HALO[2], extents)
+                | column(&links[3..6], !0, extents)
+                | column(&links[6..], IN_HALO[0], extents);
             let mut visit = Visit {
-                around,
+                links,
+                from: self.from.0,
                 rows: &mut self.to.0[tile as usize - self.first],
                 extent: &mut self.to.1[tile as usize - self.first],
                 parities: self.parity..self.parity + self.generations,
             };
-            let (mut start, mut height) = window::<V>(occupied, visit.extent.rows);
-            *change = loop {
-                work += height;
-                macro_rules! vectors {
-                    ($count:literal) => {
-                        if const { V::COUNT == 4 } {
-                            visit.run::<V, C, { 2 * $count }>(logic, &mut scratch, start)
-                        } else {
-                            visit.run::<V, C, $count>(logic, &mut scratch, start)
-                        }
-                    };
-                }
-                let outcome = if height == 0 {
-                    Some(0)
-                } else if const { !V::TERNARY } {
-                    vectors!(8)
-                } else if height <= 32 {
-                    vectors!(4)
-                } else {
-                    vectors!(8)
-                };
-                match outcome {
-                    Some(change) => break change,
-                    None => (start, height) = (0, 64),
-                }
+            let (start, height) = window(occupied, visit.extent.rows);
+            macro_rules! rows {
+                ($rows:literal) => {{
+                    work += $rows;
+                    if const { V::COUNT == 4 } {
+                        visit.run::<V, C, { $rows / 4 }>(logic, &mut scratch, start)
+                    } else {
+                        visit.run::<V, C, { $rows / 8 }>(logic, &mut scratch, start)
+                    }
+                }};
+            }
+            let mut outcome = match height {
+                0 => Some(Findings::default()),
+                1..=16 => rows!(16),
+                17..=32 => rows!(32),
+                _ => None,
             };
+            if outcome.is_none() {
+                outcome = rows!(64);
+            }
+            *findings = outcome.unwrap_or_default();
         }
         work
     }
 }
 
-/// The first row and the height of a window around the `occupied` rows. It also covers the `stale`
-/// rows, which have to be overwritten.
+/// The rows of a region in which three tiles, one above the other, may have cells in the `seen`
+/// columns.
 #[inline(always)]
-fn window<V: Lanes>(occupied: u64, stale: u64) -> (usize, usize) {
-    if occupied | stale == 0 {
-        return (0, 0);
-    }
+fn column(tiles: &[u32], seen: u64, extents: &[Extent]) -> u64 {
+    let rows = |at: usize| {
+        let Extent { rows, columns } = extents[tiles[at] as usize];
+        select_unpredictable(seen == !0 || columns & seen != 0, rows, 0)
+    };
+    rows(0) >> SIDE | rows(1) | rows(2) << SIDE
+}
+
+/// The first row and the least height of a window around the `occupied` rows. It also covers the
+/// `stale` rows, which have to be overwritten.
+#[inline(always)]
+fn window(occupied: u64, stale: u64) -> (usize, usize) {
     let wanted = occupied << MARGIN | occupied | occupied >> MARGIN | stale;
-    let start = wanted.trailing_zeros() as usize / V::COUNT * V::COUNT;
-    let height = (64 - wanted.leading_zeros() as usize - start).next_multiple_of(32);
-    (start.min(64 - height), height)
+    let start = wanted.trailing_zeros() as usize / HALO * HALO;
+    (start, (64 - wanted.leading_zeros() as usize).saturating_sub(start))
+}
+
+/// Which of the tiles around are reached by the cells of `rows`: those of the top, of anywhere and of
+/// the bottom. `columns` says what reaches west, anywhere and east. Also merges the lanes of `extra`.
+#[inline(always)]
+fn reach<V: Lanes>(rows: [V; 3], columns: [u64; 3], extra: V) -> (u16, u64) {
+    #[inline(always)]
+    fn halved<V: Lanes>(first: V, second: V) -> V {
+        let (even, odd) = first.unzip(second);
+        even | odd
+    }
+    let mut merged = halved(halved(rows[0], rows[1]), halved(rows[2], extra));
+    if V::COUNT == 8 {
+        merged = halved(merged, merged);
+    }
+    let (mut ways, mut lanes) = (0, [0; 8]);
+    for (at, columns) in columns.into_iter().enumerate() {
+        ways |= ((merged & V::splat(columns)).occupied() & 7) << (3 * at);
+    }
+    merged.store(&mut lanes);
+    (ways as u16, lanes[3])
+}
+
+/// Keeps only the lane that holds `row`, in a window of `N` vectors from `start`.
+#[inline(always)]
+fn lane_of<V: Lanes, const N: usize>(vector: V, row: usize, start: usize) -> V {
+    static ONE_LANE: [u64; 72] = {
+        let mut words = [0; 72];
+        words[32] = !0;
+        words
+    };
+    vector & V::load(&ONE_LANE[32 + 64 / N - (64 + row - start) / N..])
 }
 
 struct Visit<'a> {
-    around: [&'a Rows; 9],
+    links: &'a Links,
+    from: &'a [Rows],
     rows: &'a mut Rows,
     extent: &'a mut Extent,
     parities: Range<usize>,
 }
 
 impl Visit<'_> {
-    /// Runs a window of `N` vectors and returns the reach of the changes. If the pattern touched
-    /// an edge of the window that is not the region's, it writes nothing and returns `None`.
+    /// Runs a window of `N` vectors. If the pattern touched an edge of the window that is not the
+    /// region's, it writes nothing and returns `None`.
     #[inline(always)]
     fn run<V: Lanes, C: Circuit, const N: usize>(
         &mut self,
         logic: &Logic,
         scratch: &mut C::Scratch<V>,
         start: usize,
-    ) -> Option<u16> {
-        let whole = N * V::COUNT >= 64;
-        let start = if whole { 0 } else { start };
+    ) -> Option<Findings> {
+        let start = start.min(64 - N * V::COUNT);
         let mut cells = self.gather::<V, N>(start);
-        let (mut top, mut bottom) = (V::splat(0), V::splat(0));
+        // All that has lived in the first row of each band, in the last row, and in the others.
+        let [mut top, mut bottom, mut trail] = [V::splat(0); 3];
         for parity in self.parities.clone() {
             (top, bottom) = (top | cells[0], bottom | cells[N - 1]);
             let (first, last) = (Row::packed(cells[0]), Row::packed(cells[N - 1]));
             let (mut above, mut row) = (moved!(last, lanes_down), first);
             for index in 0..N - 2 {
+                trail = trail | cells[index + 1];
                 let below = Row::packed(cells[index + 1]);
                 cells[index] = C::next(logic, scratch, parity, [above, row, below]);
                 (above, row) = (row, below);
@@ -184,12 +207,18 @@ impl Visit<'_> {
             cells[N - 2] = C::next(logic, scratch, parity, [above, row, last]);
             cells[N - 1] = C::next(logic, scratch, parity, [row, last, moved!(first, lanes_up)]);
         }
-        let spills = (start > 0) & (top.occupied() & 1 != 0)
-            | (start + N * V::COUNT < 64) & (bottom.occupied() >> (V::COUNT - 1) != 0);
-        if !whole && spills {
+        if (start > 0) & (top.occupied() & 1 != 0)
+            | (start + N * V::COUNT < 64) & (bottom.occupied() >> (V::COUNT - 1) != 0)
+        {
             return None;
         }
-        Some(self.scatter(cells, start))
+        trail = trail | top | bottom;
+        // Unless the bands are deeper than the halo, the tile starts and ends with a band.
+        let (top, bottom) = if N <= HALO { (top, bottom) } else { (trail, trail) };
+        let top = lane_of::<V, N>(top, HALO, start);
+        let bottom = lane_of::<V, N>(bottom, HALO + SIDE - 1, start);
+        let (touched, _) = reach([top, trail, bottom], ON_BORDER, bottom);
+        Some(Findings { changed: self.scatter(cells, start), touched })
     }
 
     #[inline(always)]
@@ -198,10 +227,10 @@ impl Visit<'_> {
         for (index, vector) in cells.iter_mut().enumerate() {
             let row = start + index * V::COUNT;
             let band = usize::from(row >= HALO) + usize::from(row >= HALO + SIDE);
-            let row = row + SIDE - HALO - band * SIDE;
-            let west = V::load(&self.around[3 * band].0[row..]).shift_right(SIDE as i32);
-            let east = V::load(&self.around[3 * band + 2].0[row..]).shift_left(SIDE as i32);
-            *vector = west | V::load(&self.around[3 * band + 1].0[row..]) | east;
+            let row = (row + SIDE - HALO - band * SIDE).min(SIDE - V::COUNT);
+            let words = |column: usize| &self.from[self.links[3 * column + band] as usize].0[row..];
+            let west = V::load(words(0)).shift_right(SIDE as i32);
+            *vector = west | V::load(words(1)) | V::load(words(2)).shift_left(SIDE as i32);
         }
         // Each perfect shuffle doubles the distance between consecutive rows.
         for _ in 0..V::COUNT.ilog2() {
@@ -213,6 +242,7 @@ impl Visit<'_> {
         cells
     }
 
+    /// Writes the tile, and returns the reach of the changes.
     #[inline(always)]
     fn scatter<V: Lanes, const N: usize>(&mut self, mut cells: [V; N], start: usize) -> u16 {
         for _ in 0..V::COUNT.ilog2() {
@@ -222,22 +252,23 @@ impl Visit<'_> {
                     before[2 * index].unzip(before[2 * index + 1]);
             }
         }
-        let (mut rows, mut columns) = (0, V::splat(0));
-        let [mut top, mut changed, mut bottom] = [V::splat(0); 3];
+        let mut rows = 0;
+        let [mut columns, mut top, mut changed, mut bottom] = [V::splat(0); 4];
         for (index, vector) in cells.into_iter().enumerate() {
             let row = start + index * V::COUNT;
-            if (HALO..HALO + SIDE).contains(&row) {
+            if (HALO..=HALO + SIDE - V::COUNT).contains(&row) {
                 let (vector, place) = (vector & V::splat(CORE), &mut self.rows.0[row - HALO..]);
                 let difference = vector ^ V::load(place);
                 vector.store(place);
                 rows |= vector.occupied() << row;
                 columns = columns | vector;
                 changed = changed | difference;
-                top = if row < 2 * HALO { top | difference } else { top };
-                bottom = if row >= SIDE { bottom | difference } else { bottom };
+                top = top | difference & V::splat(if row < 2 * HALO { !0 } else { 0 });
+                bottom = bottom | difference & V::splat(if row >= SIDE { !0 } else { 0 });
             }
         }
-        *self.extent = Extent { rows, columns: columns.merged() };
-        reach(top.merged(), changed.merged(), bottom.merged())
+        let (changed, columns) = reach([top, changed, bottom], IN_HALO, columns);
+        *self.extent = Extent { rows, columns };
+        changed
     }
 }

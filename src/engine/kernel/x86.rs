@@ -147,11 +147,6 @@ where
             let empty = _mm256_cmpeq_epi64(self.0, _mm256_setzero_si256());
             _mm256_movemask_pd(_mm256_castsi256_pd(empty)) as u64 ^ 15
         }
-        fn merged(self) -> u64 {
-            let high = _mm256_extracti128_si256::<1>(self.0);
-            let pair = _mm_or_si128(_mm256_castsi256_si128(self.0), high);
-            _mm_cvtsi128_si64(_mm_or_si128(pair, _mm_unpackhi_epi64(pair, pair))) as u64
-        }
     }
 }
 
@@ -226,6 +221,5 @@ impl Lanes for Zmm {
             (Self(even), Self(_mm512_permutex2var_epi64(self.0, odd, other.0)))
         }
         fn occupied(self) -> u64 { u64::from(_mm512_test_epi64_mask(self.0, self.0)) }
-        fn merged(self) -> u64 { _mm512_reduce_or_epi64(self.0) as u64 }
     }
 }

@@ -173,7 +173,7 @@ fn edits_and_rule_changes_wake_sleeping_cells() {
 
 #[test]
 fn threads_do_not_change_the_result() {
-    for (rule, side) in [("Life", 1800), ("Life:T4200,4200", 4200)] {
+    for (rule, side) in [("Life", 1800), ("Life:T4200,4200", 4200), ("B2/S34H:K4200*,4201", 4200)] {
         let mut start = universe(rule, &Set::new(), Algorithm::Tiles);
         let area = square(side);
         for y in area.y..=area.bottom() {
@@ -189,6 +189,25 @@ fn threads_do_not_change_the_result() {
             universe.bitmap(square(side + 60))
         });
         assert!(one == two && one == five && one != start.bitmap(square(side + 60)), "{rule}");
+    }
+}
+
+#[test]
+fn islands_run_apart_and_meet_again() {
+    // Pairs of gliders on a collision course, from far enough to be islands for a round or not.
+    let pair = |at: i64| {
+        let (x, gap) = (at * 40_000, 30 + at * 31);
+        let oncoming = picture("*** *.. .*.", x + gap + at % 3, gap);
+        picture(GLIDER, x, 0).into_iter().chain(oncoming)
+    };
+    let cells = (0..300).flat_map(pair).collect();
+    let mut hashed = universe("Life", &cells, Algorithm::HashLife);
+    hashed.step(5003).unwrap();
+    for threads in [1, 3] {
+        let mut tiles = universe("Life", &cells, Algorithm::Tiles);
+        tiles.configure(Settings { threads, ..tiles.settings() });
+        [300, 4703].into_iter().for_each(|generations| tiles.step(generations).unwrap());
+        assert!(tiles.population() != 3000 && live(&tiles) == live(&hashed));
     }
 }
 

@@ -1,5 +1,6 @@
 //! A sparse universe of bit tiles.
 
+mod islands;
 mod motion;
 mod query;
 
@@ -16,6 +17,9 @@ pub(super) const TILE_BYTES: usize = 2 * (size_of::<Rows>() + size_of::<Extent>(
 /// A tile's column and row. Its top left cell is `SIDE` times that.
 type Place = (i64, i64);
 
+/// The place of tile 0 and of the free tiles.
+const NOWHERE: Place = (i64::MIN, 0);
+
 /// The plane is cut into squares of 48 × 48 cells, and only those with something in them exist. So
 /// memory follows the live area and not the distances. A tile is known by its number, which indexes
 /// flat arrays. Tile 0 stands for all that do not exist, and is always empty.
@@ -27,6 +31,8 @@ pub(super) struct Tiles {
     free: Vec<u32>,
     /// What stepping knows. An edit drops it.
     motion: Option<Box<Motion>>,
+    /// The generation before which there is no use in looking for islands again.
+    joined_until: u64,
 }
 
 /// One generation of every tile. Each extent is exact.
@@ -69,13 +75,13 @@ fn square((column, row): Place) -> Bounds {
 
 impl Default for Tiles {
     fn default() -> Self {
-        let now = Plane { rows: vec![Rows([0; SIDE])], extents: vec![Extent::default()] };
         Self {
             index: FxHashMap::default(),
-            places: vec![(0, 0)],
-            now,
+            places: vec![NOWHERE],
+            now: Plane { rows: vec![Rows([0; SIDE])], extents: vec![Extent::default()] },
             free: Vec::new(),
             motion: None,
+            joined_until: 0,
         }
     }
 }
@@ -83,18 +89,23 @@ impl Default for Tiles {
 impl Clone for Tiles {
     /// Copies only the tiles that hold a live cell.
     fn clone(&self) -> Self {
-        let kept: Vec<usize> = std::iter::once(0).chain(self.live()).collect();
+        self.part(self.live())
+    }
+}
+
+impl Tiles {
+    /// A copy of some of the tiles.
+    fn part(&self, tiles: impl Iterator<Item = usize>) -> Self {
+        let kept: Vec<usize> = std::iter::once(0).chain(tiles).collect();
         let places: Vec<Place> = kept.iter().map(|&tile| self.places[tile]).collect();
         let now = Plane {
             rows: kept.iter().map(|&tile| self.now.rows[tile]).collect(),
             extents: kept.iter().map(|&tile| self.now.extents[tile]).collect(),
         };
         let index = places.iter().copied().zip(0..places.len() as u32).skip(1).collect();
-        Self { index, places, now, free: Vec::new(), motion: None }
+        Self { index, places, now, free: Vec::new(), motion: None, joined_until: 0 }
     }
-}
 
-impl Tiles {
     /// The number of tiles in use.
     pub(super) fn count(&self) -> usize {
         self.index.len()
@@ -112,6 +123,16 @@ impl Tiles {
     /// The numbers of the tiles that hold a live cell.
     fn live(&self) -> impl Iterator<Item = usize> {
         (1..self.places.len()).filter(|&tile| self.now.extents[tile].rows != 0)
+    }
+
+    fn in_use(&self) -> impl Iterator<Item = u32> {
+        (0..self.places.len() as u32).filter(|&tile| self.places[tile as usize] != NOWHERE)
+    }
+
+    /// Frees a tile that is empty.
+    fn release(&mut self, tile: usize) {
+        self.index.remove(&std::mem::replace(&mut self.places[tile], NOWHERE));
+        self.free.push(tile as u32);
     }
 
     /// Makes an empty tile where there is none.
@@ -132,24 +153,29 @@ impl Tiles {
         Ok(tile)
     }
 
-    /// Brings to life some cells of one tile, in consecutive rows from `line`. Some must be alive.
-    fn or_rows(
-        &mut self,
-        place: Place,
-        line: usize,
-        rows: &[u64],
-        limit: usize,
-    ) -> Result<(), Error> {
-        self.motion = None;
+    /// The tile at a place, which is made if it is missing and is about to be edited. Tiles that
+    /// were filled row by row have consecutive numbers, so the one after `last` is tried first.
+    #[inline]
+    fn open(&mut self, place: Place, last: usize, limit: usize) -> Result<usize, Error> {
+        if self.motion.is_some() {
+            self.forget();
+        }
+        if self.places.get(last + 1) == Some(&place) {
+            return Ok(last + 1);
+        }
         let known = self.index.get(&place).copied();
-        let tile = known.map_or_else(|| self.create(place, limit), Ok)? as usize;
+        Ok(known.map_or_else(|| self.create(place, limit), Ok)? as usize)
+    }
+
+    /// Brings to life some cells of a tile, in consecutive rows from `line`.
+    #[inline]
+    fn or_rows(&mut self, tile: usize, line: usize, rows: &[u64]) {
         let (cells, extent) = (&mut self.now.rows[tile].0, &mut self.now.extents[tile]);
         for (line, &bits) in (line..).zip(rows) {
             cells[line] |= bits << HALO;
             extent.rows |= u64::from(bits != 0) << (HALO + line);
             extent.columns |= bits << HALO;
         }
-        Ok(())
     }
 
     /// Brings to life the cells of a leaf, whose corner is at multiples of 16.
@@ -162,7 +188,9 @@ impl Tiles {
     ) -> Result<(), Error> {
         let ((column, offset), (row, line)) = (locate(x), locate(y));
         let rows: [u64; 16] = std::array::from_fn(|y| u64::from(leaf.row(y)) << offset);
-        self.or_rows((column, row), line, &rows, limit)
+        let tile = self.open((column, row), 0, limit)?;
+        self.or_rows(tile, line, &rows);
+        Ok(())
     }
 
     /// Brings to life the cells of `words`, which start at (x, y).
@@ -174,11 +202,12 @@ impl Tiles {
         limit: usize,
     ) -> Result<(), Error> {
         let ((mut column, mut offset), (row, line)) = (locate(x), locate(y));
-        let mut start = 0;
+        let (mut start, mut tile) = (0, 0);
         while start < words.len() * 64 {
             let bits = word_at(words, start) << offset & ones(SIDE as u64);
             if bits != 0 {
-                self.or_rows((column, row), line, &[bits], limit)?;
+                tile = self.open((column, row), tile, limit)?;
+                self.or_rows(tile, line, &[bits]);
             }
             (column, start, offset) = (column + 1, start + SIDE - offset, 0);
         }
@@ -198,7 +227,8 @@ impl Tiles {
         for place in columns.map(|column| (column, row)) {
             let bits =
                 run.intersection(square(place)).map_or(0, |part| columns_of(part, square(place).x));
-            self.or_rows(place, line, &[bits], limit)?;
+            let tile = self.open(place, 0, limit)?;
+            self.or_rows(tile, line, &[bits]);
         }
         Ok(())
     }
@@ -218,8 +248,7 @@ impl Tiles {
             let columns = rows.iter().fold(0, |all, row| all | row);
             self.now.extents[tile] = Extent { rows: occupied << HALO, columns };
             if columns == 0 {
-                self.index.remove(&self.places[tile]);
-                self.free.push(tile as u32);
+                self.release(tile);
             }
         }
     }

@@ -1,11 +1,11 @@
 //! Stepping tiles, and skipping those that would not change.
 
 use std::mem;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::{Plane, Tiles};
+use super::{Place, Plane, Tiles};
 use crate::engine::course::{Course, in_parallel};
-use crate::engine::kernel::{Batch, HALO, Links, SIDE};
+use crate::engine::kernel::{Batch, Findings, HALO, Links, SIDE};
 use crate::engine::{Bounds, Error, LIMIT};
 
 /// The index in `Links` of the tile itself.
@@ -22,51 +22,60 @@ const THREAD_SHARE: usize = 512;
 /// still lifes and blinkers at any step, and periods 4, 8 and 16 at full stride.
 ///
 /// The argument needs the last two steps to be as long as the next. Until then all tiles run.
+///
+/// Empty space stays empty until a live cell borders on it. So a missing tile is made only when a
+/// neighbour turns out to have *touched* it, and then it catches up within the same step. A tile is
+/// freed when it is empty in both planes and nothing touched it on the way to either. A sleeping
+/// tile repeats its touches, so it never needs a tile that is missing.
 #[derive(Default)]
 pub(super) struct Motion {
     before: Plane,
+    states: Vec<State>,
     links: Vec<Links>,
-    /// The tiles of the last step, and for each the tiles around it that its changes reach.
+    /// The tiles of the step, and what each of them found.
     awake: Vec<u32>,
-    changes: Vec<u16>,
-    /// The tiles of the next step, while they are being gathered, and a flag for each tile.
+    findings: Vec<Findings>,
+    /// The tiles of the next step, while they are being gathered.
     woken: Vec<u32>,
-    is_woken: Vec<bool>,
     /// The generations in the last step, and how many steps in a row had that many, up to 2.
     stride: usize,
     streak: u8,
+    /// Which of a tile's two sets of touches this step replaces.
+    turn: usize,
     /// Whether some tile has been close to the limit of the coordinates.
     near_limit: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+struct State {
+    /// Sets of indices into `Links`: the tiles that exist, and those touched in the last two steps.
+    linked: u16,
+    touched: [u16; 2],
+    woken: bool,
 }
 
 impl Tiles {
     /// Runs to the end of the course, or until about `budget` of work is done. Returns the work,
     /// in the units of `Pace`.
-    pub(in crate::engine) fn run(
-        &mut self,
-        course: &mut Course,
-        budget: u64,
-    ) -> Result<u64, Error> {
+    pub(super) fn run_together(&mut self, course: &mut Course, budget: u64) -> Result<u64, Error> {
         let mut motion = match self.motion.take() {
             Some(motion) => motion,
-            None => Box::new(Motion::new(self, course.settings.max_memory)?),
+            None => Box::new(Motion::new(self, course)?),
         };
         let (mut work, mut longest) = (0, HALO as u64);
         while course.remaining() > 0 && work < budget {
             // The odd generations go first, so that the steps after them are all alike.
-            let stride = (course.remaining() - 1) % longest + 1;
-            motion.wake(self, stride as usize, course.settings.max_memory)?;
+            let stride = ((course.remaining() - 1) & (longest - 1)) + 1;
+            motion.wake(self, stride as usize);
             if motion.awake.is_empty() {
                 course.skip_periods(2 * stride);
                 if course.remaining() == 0 {
                     break;
                 }
             }
-            work += motion.step(&self.now, course)?;
+            work += motion.step(self, course)?;
             mem::swap(&mut self.now, &mut motion.before);
-            if motion.near_limit
-                && self.bounds().is_some_and(|bounds| !Bounds::ALL.encloses(bounds))
-            {
+            if motion.near_limit && self.bounds().is_some_and(|all| !Bounds::ALL.encloses(all)) {
                 mem::swap(&mut self.now, &mut motion.before);
                 if stride == 1 {
                     return Err(Error::OutOfRange);
@@ -79,128 +88,181 @@ impl Tiles {
         self.motion = Some(motion);
         Ok(work)
     }
+
+    /// How many tiles the last step ran, or all if there was none.
+    pub(super) fn awake(&self) -> usize {
+        self.motion.as_ref().map_or(self.count(), |motion| motion.awake.len())
+    }
 }
 
 impl Motion {
-    fn new(tiles: &Tiles, limit: usize) -> Result<Self, Error> {
+    fn new(tiles: &Tiles, course: &Course) -> Result<Self, Error> {
         let mut motion = Self::default();
-        motion.extend_to(tiles.places.len(), limit)?;
-        tiles.index.values().for_each(|&tile| motion.link(tiles, tile));
+        motion.extend_to(tiles.places.len(), course.settings.max_memory)?;
+        for tile in tiles.in_use() {
+            course.control.check()?;
+            motion.link(tiles, tile);
+        }
         Ok(motion)
     }
 
     fn extend_to(&mut self, count: usize, limit: usize) -> Result<(), Error> {
         self.links.resize(count, Links::default());
-        self.is_woken.resize(count, false);
+        self.states.resize(count, State::default());
         self.before.extend_to(count, limit)
     }
 
     /// Links a tile and its neighbours to each other.
     fn link(&mut self, tiles: &Tiles, tile: u32) {
-        let place = tiles.places[tile as usize];
+        let (at, place) = (tile as usize, tiles.places[tile as usize]);
         self.near_limit |= place.0.abs().max(place.1.abs()) >= LIMIT / SIDE as i64 - 1;
-        self.links[tile as usize][SELF] = tile;
-        for way in 0..9 {
-            if self.links[tile as usize][way] == 0
-                && let Some(&other) = tiles.index.get(&beside(place, way))
-            {
-                self.links[tile as usize][way] = other;
-                self.links[other as usize][8 - way] = tile;
+        for way in ways(!self.states[at].linked) {
+            if let Some(&other) = tiles.index.get(&beside(place, way)) {
+                (self.links[at][way], self.links[other as usize][8 - way]) = (other, tile);
+                self.states[at].linked |= 1 << way;
+                self.states[other as usize].linked |= 1 << (8 - way);
             }
         }
     }
 
-    /// Chooses the tiles of the next step, makes those that are missing, and frees those that have
-    /// gone to sleep empty.
-    fn wake(&mut self, tiles: &mut Tiles, stride: usize, limit: usize) -> Result<(), Error> {
+    /// Chooses the tiles of the next step, and frees those that are no longer needed.
+    fn wake(&mut self, tiles: &mut Tiles, stride: usize) {
         if stride != self.stride {
             (self.stride, self.streak) = (stride, 0);
         }
+        self.turn ^= 1;
         if self.streak < 2 {
             self.streak += 1;
             self.awake.clear();
-            self.awake.extend(
-                (1..self.links.len() as u32).filter(|&tile| self.links[tile as usize][SELF] != 0),
-            );
-            self.changes.clear();
-            self.changes.extend(self.awake.iter().map(|&tile| {
-                let stale = self.before.extents[tile as usize].rows != 0;
-                tiles.now.extents[tile as usize].reach() | u16::from(stale) << SELF
-            }));
+            self.awake.extend(tiles.in_use());
+        } else {
+            self.spread_changes();
         }
-        for at in 0..self.awake.len() {
-            let (tile, mut ways) = (self.awake[at] as usize, self.changes[at]);
-            while ways != 0 {
-                let way = ways.trailing_zeros() as usize;
-                ways &= ways - 1;
-                let mut other = self.links[tile][way];
-                if other == 0 {
-                    other = tiles.create(beside(tiles.places[tile], way), limit)?;
-                    self.extend_to(tiles.places.len(), limit)?;
-                    self.link(tiles, other);
-                }
-                if !mem::replace(&mut self.is_woken[other as usize], true) {
-                    self.woken.push(other);
-                }
-            }
-        }
-        for &tile in &self.awake {
+        let mut awake = mem::take(&mut self.awake);
+        awake.retain(|&tile| {
             let at = tile as usize;
-            if !self.is_woken[at] && tiles.now.extents[at].rows | self.before.extents[at].rows == 0
-            {
-                for (way, other) in mem::take(&mut self.links[at]).into_iter().enumerate() {
-                    self.links[other as usize][8 - way] = 0;
-                }
-                tiles.index.remove(&tiles.places[at]);
-                tiles.free.push(tile);
-            }
-        }
-        mem::swap(&mut self.awake, &mut self.woken);
-        self.woken.clear();
-        self.awake.iter().for_each(|&tile| self.is_woken[tile as usize] = false);
-        Ok(())
+            self.states[at].woken = false;
+            tiles.now.extents[at].rows | self.before.extents[at].rows != 0 || self.keep(tiles, at)
+        });
+        self.awake = awake;
     }
 
-    /// Runs the awake tiles from `now` into `before`, and returns the work.
-    fn step(&mut self, now: &Plane, course: &Course) -> Result<u64, Error> {
-        let count = self.awake.len();
-        let threads = (count / THREAD_SHARE).min(course.settings.threads).max(1);
-        if threads > 1 {
-            // In order, so that each thread writes to its own stretch of the plane.
-            self.awake.sort_unstable();
+    /// Replaces the awake tiles by those that their changes reach.
+    fn spread_changes(&mut self) {
+        self.woken.resize((9 * self.awake.len()).min(self.states.len()) + 1, 0);
+        let (states, woken, mut count) = (&mut self.states[..], &mut self.woken[..], 0);
+        for (&tile, findings) in self.awake.iter().zip(&self.findings) {
+            let links = &self.links[tile as usize];
+            for way in ways(findings.changed & states[tile as usize].linked) {
+                woken[count] = links[way];
+                count += usize::from(!mem::replace(&mut states[links[way] as usize].woken, true));
+            }
         }
-        self.changes.resize(count, 0);
-        let share = count.div_ceil(threads).max(1);
-        let (mut rows, mut extents) = (&mut self.before.rows[..], &mut self.before.extents[..]);
-        let parts = self.awake.chunks(share).zip(self.changes.chunks_mut(share)).rev().map(
-            |(tiles, changes)| {
-                let first = if threads > 1 { tiles[0] as usize } else { 0 };
-                (tiles, changes, first, rows.split_off_mut(first..), extents.split_off_mut(first..))
-            },
-        );
-        let rows_run = AtomicUsize::new(0);
-        in_parallel(parts, |(tiles, changes, first, rows, extents)| {
-            let (rows, extents) = (rows.unwrap_or_default(), extents.unwrap_or_default());
-            let batches = tiles.chunks(BATCH).zip(changes.chunks_mut(BATCH));
-            for (tiles, changes) in batches.take_while(|_| !course.control.is_cancelled()) {
+        self.woken.truncate(count);
+        mem::swap(&mut self.awake, &mut self.woken);
+        if self.awake.len() >= THREAD_SHARE && self.awake.len() * 16 > self.states.len() {
+            // In the order that they lie in memory, for the sake of the cache.
+            self.awake.clear();
+            self.awake
+                .extend((0..self.states.len() as u32).filter(|&at| self.states[at as usize].woken));
+        }
+    }
+
+    /// Whether an empty tile was touched. If not, it is freed.
+    fn keep(&mut self, tiles: &mut Tiles, tile: usize) -> bool {
+        let links = self.links[tile];
+        let touches = |way: usize| {
+            let [one, other] = self.states[links[way] as usize].touched;
+            (one | other) >> (8 - way) & 1 == 1
+        };
+        if ways(self.states[tile].linked & !(1 << SELF)).any(touches) {
+            return true;
+        }
+        for way in ways(self.states[tile].linked) {
+            self.links[links[way] as usize][8 - way] = 0;
+            self.states[links[way] as usize].linked &= !(1 << (8 - way));
+        }
+        (self.links[tile], self.states[tile]) = Default::default();
+        tiles.release(tile);
+        false
+    }
+
+    /// Runs the awake tiles and all that they touch from `now` into `before`. Returns the work.
+    fn step(&mut self, tiles: &mut Tiles, course: &Course) -> Result<u64, Error> {
+        let (mut done, mut work, limit) = (0, 50, course.settings.max_memory);
+        while done < self.awake.len() {
+            work += self.visit(done, &tiles.now, course);
+            course.control.check()?;
+            for at in mem::replace(&mut done, self.awake.len())..done {
+                let (tile, findings) = (self.awake[at] as usize, &mut self.findings[at]);
+                // A tile that is touched no more is woken, so that it can be freed.
+                let earlier =
+                    mem::replace(&mut self.states[tile].touched[self.turn], findings.touched);
+                findings.changed |= earlier & !findings.touched;
+                for way in ways(findings.touched & !self.states[tile].linked) {
+                    let new = tiles.create(beside(tiles.places[tile], way), limit)?;
+                    self.extend_to(tiles.places.len(), limit)?;
+                    self.link(tiles, new);
+                    self.awake.push(new);
+                }
+            }
+        }
+        Ok(work)
+    }
+
+    /// Runs the awake tiles from number `done` on, and returns the work.
+    fn visit(&mut self, done: usize, now: &Plane, course: &Course) -> u64 {
+        self.findings.resize(self.awake.len(), Findings::default());
+        let (awake, findings) = (&mut self.awake[done..], &mut self.findings[done..]);
+        let run = |tiles: &[u32], findings: &mut [Findings], first, to: (&mut [_], &mut [_])| {
+            let mut work = 80 * tiles.len();
+            let batches = tiles.chunks(BATCH).zip(findings.chunks_mut(BATCH));
+            for (tiles, findings) in batches.take_while(|_| !course.control.is_cancelled()) {
                 let batch = Batch {
                     tiles,
-                    changes,
+                    findings,
                     links: &self.links,
                     from: (&now.rows, &now.extents),
-                    to: (rows, extents),
+                    to: (to.0, to.1),
                     first,
                     generations: self.stride,
                     parity: course.parity(),
                 };
-                rows_run.fetch_add(course.kernel.step_tiles(batch), Ordering::Relaxed);
+                work += course.kernel.step_tiles(batch) * self.stride / 2;
             }
+            work as u64
+        };
+        let (mut rows, mut extents) = (&mut self.before.rows[..], &mut self.before.extents[..]);
+        let threads = (awake.len() / THREAD_SHARE).min(course.settings.threads);
+        if threads < 2 {
+            return run(awake, findings, 0, (rows, extents));
+        }
+        // In order, so that each thread writes to its own stretch of the plane.
+        awake.sort_unstable();
+        let (share, work) = (awake.len().div_ceil(threads), AtomicU64::new(0));
+        let shares = awake.chunks(share).zip(findings.chunks_mut(share));
+        let parts = shares.rev().filter_map(|(tiles, findings)| {
+            let first = tiles[0] as usize;
+            let to = (rows.split_off_mut(first..)?, extents.split_off_mut(first..)?);
+            Some((tiles, findings, first, to))
         });
-        course.control.check()?;
-        Ok((50 + (count * 50 + rows_run.into_inner() * self.stride / 2) / threads) as u64)
+        in_parallel(parts, |(tiles, findings, first, to)| {
+            work.fetch_max(run(tiles, findings, first, to), Ordering::Relaxed);
+        });
+        work.into_inner()
     }
 }
 
-fn beside((column, row): (i64, i64), way: usize) -> (i64, i64) {
-    (column + way as i64 % 3 - 1, row + way as i64 / 3 - 1)
+/// The members of a set of indices into `Links`.
+fn ways(set: u16) -> impl Iterator<Item = usize> {
+    let mut set = set & 0x1ff;
+    std::iter::from_fn(move || {
+        let way = (set != 0).then(|| set.trailing_zeros() as usize)?;
+        set &= set - 1;
+        Some(way)
+    })
+}
+
+pub(super) fn beside((column, row): Place, way: usize) -> Place {
+    (column + way as i64 / 3 - 1, row + way as i64 % 3 - 1)
 }

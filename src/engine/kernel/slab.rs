@@ -1,0 +1,113 @@
+//! The kernel for dense grids, whose layout leaves nothing to shift.
+
+use std::mem;
+
+use super::circuit::{Circuit, Logic, Row};
+use super::lanes::Lanes;
+use super::{Job, Kernel};
+
+/// One generation of some lines of vectors, in place. A cell's neighbours are the same bit of the
+/// vectors around its own.
+///
+/// The first and last line are only there to be seen. Each other line's next state overwrites the
+/// line behind it, which nothing needs any more. So the cells move by one line against the
+/// direction of the pass, and the next pass goes the other way, starting on what is in the cache.
+pub(in crate::engine) struct Slab<'a> {
+    pub(in crate::engine) words: &'a mut [u64],
+    /// The words in a line. Its first and last vector are spare.
+    pub(in crate::engine) length: usize,
+    pub(in crate::engine) upward: bool,
+    /// What to do to each line before it is read.
+    pub(in crate::engine) sides: &'a [Side; 2],
+    pub(in crate::engine) parity: usize,
+}
+
+/// Fills one bit of a line's vector from a bit of another.
+#[derive(Clone, Copy, Default)]
+pub(in crate::engine) struct Side {
+    /// Where the vector starts in the line, and the bit.
+    pub(in crate::engine) to: (usize, usize),
+    pub(in crate::engine) from: (usize, usize),
+    /// Whether the bit is cleared, and whether the other is ORed into it.
+    pub(in crate::engine) clear: bool,
+    pub(in crate::engine) copy: bool,
+}
+
+impl Kernel<'_> {
+    pub(in crate::engine) fn step_slab(&self, slab: Slab<'_>) {
+        self.run(slab);
+    }
+}
+
+impl Job for Slab<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Lanes, C: Circuit>(self, logic: &Logic) {
+        let Self { mut words, length, upward, sides, parity } = self;
+        let (mut scratch, sides) = (C::scratch::<V>(), *sides);
+        let (mut behind, mut line): (&mut [u64], &mut [u64]) = (&mut [], &mut []);
+        while !words.is_empty() {
+            let ahead;
+            if upward {
+                (words, ahead) = words.split_at_mut(words.len() - length);
+            } else {
+                (ahead, words) = words.split_at_mut(length);
+            }
+            close::<V>(ahead, sides);
+            if !behind.is_empty() {
+                step_line::<V, C>(logic, &mut scratch, parity, upward, behind, [line, ahead]);
+            }
+            behind = mem::replace(&mut line, ahead);
+        }
+    }
+}
+
+/// Fills a line's sides, and then its spare vectors: the cell west of the first vector's is one bit
+/// lower in the last vector, and the other way round.
+#[inline(always)]
+fn close<V: Lanes>(line: &mut [u64], sides: [Side; 2]) {
+    for Side { to, from, clear, copy } in sides {
+        let seen = V::load(&line[from.0..]).shift_right(from.1 as i32) & V::splat(copy.into());
+        let rest = V::load(&line[to.0..]).and_not(V::splat(u64::from(clear) << to.1));
+        (rest | seen.shift_left(to.1 as i32)).store(&mut line[to.0..]);
+    }
+    let east = line.len() - V::COUNT;
+    V::load(&line[east - V::COUNT..]).shift_left(1).store(line);
+    V::load(&line[V::COUNT..]).shift_right(1).store(&mut line[east..]);
+}
+
+/// Goes from west to east. Each `Row` here is really a column of three cells.
+#[inline(always)]
+fn step_line<V: Lanes, C: Circuit>(
+    logic: &Logic,
+    scratch: &mut C::Scratch<V>,
+    parity: usize,
+    upward: bool,
+    behind: &mut [u64],
+    [line, ahead]: [&[u64]; 2],
+) {
+    let others = line.chunks_exact(V::COUNT).zip(ahead.chunks_exact(V::COUNT));
+    let mut columns = behind.chunks_exact_mut(V::COUNT).zip(others);
+    let (Some(first), Some(second)) = (columns.next(), columns.next()) else { return };
+    let (mut west, mut centre) = (column::<V>(first.0, first.1), column(second.0, second.1));
+    let mut place = second.0;
+    for (behind, others) in columns {
+        let east = column(behind, others);
+        let rows = if C::COUNTS {
+            [west, centre, east]
+        } else {
+            let behind = Row::new(west.west, centre.west, east.west);
+            let row = Row::new(west.centre, centre.centre, east.centre);
+            let ahead = Row::new(west.east, centre.east, east.east);
+            if upward { [ahead, row, behind] } else { [behind, row, ahead] }
+        };
+        C::next(logic, scratch, parity, rows).store(place);
+        (west, centre, place) = (centre, east, behind);
+    }
+}
+
+#[inline(always)]
+fn column<V: Lanes>(behind: &[u64], (line, ahead): (&[u64], &[u64])) -> Row<V> {
+    Row::new(V::load(behind), V::load(line), V::load(ahead))
+}

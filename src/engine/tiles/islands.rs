@@ -1,0 +1,124 @@
+//! Running far-apart groups of tiles one after another.
+//!
+//! Nothing travels faster than a cell a generation, so groups that are `2 n` cells apart cannot meet
+//! within `n` generations. Each such *island* can then run all `n` while it is in the cache, where
+//! stepping the whole universe would fetch every tile from memory at every step.
+
+use std::sync::Mutex;
+
+use rustc_hash::FxHashMap;
+
+use super::motion::beside;
+use super::{Place, TILE_BYTES, Tiles};
+use crate::engine::course::{Course, in_parallel};
+use crate::engine::kernel::SIDE;
+use crate::engine::{Error, Settings};
+
+/// With fewer tiles awake, they all stay in the cache anyway.
+const CROWD: usize = 1024;
+/// Splitting and merging pay for themselves in this many generations.
+const SHORTEST: u64 = 256;
+/// A longer round gains nothing more, and needs wider gaps.
+const LONGEST: u64 = 4096;
+/// A round is at most about this many generations of a tile, since a cancelled one is lost.
+const ROUND: u64 = 1 << 25;
+
+impl Tiles {
+    /// Runs to the end of the course, or until about `budget` of work is done. Returns the work,
+    /// in the units of `Pace`.
+    pub(in crate::engine) fn run(
+        &mut self,
+        course: &mut Course,
+        budget: u64,
+    ) -> Result<u64, Error> {
+        let mut work = 0;
+        while course.remaining() > 0 && work < budget {
+            work += match self.run_apart(course, budget) {
+                Some(work) => work,
+                None => self.run_together(course, (budget - work).min(ROUND))?,
+            };
+        }
+        Ok(work)
+    }
+
+    /// Runs one round as islands, if that is worthwhile and succeeds. If not, the cells stay.
+    fn run_apart(&mut self, course: &mut Course, budget: u64) -> Option<u64> {
+        // A round cannot stop half way. Only the last one may pass the budget by far, since it is
+        // then too late for HashLife anyway.
+        let size = if course.remaining() <= LONGEST { ROUND } else { ROUND.min(budget) };
+        let generations = course.remaining().min(size / self.count().max(1) as u64).min(LONGEST);
+        let roomy = self.count() * TILE_BYTES < course.settings.max_memory / 8;
+        // Splitting wakes every tile, so it is not for a universe that is mostly asleep.
+        let busy = self.awake() >= (self.count() / 8).max(CROWD / 2);
+        if generations < SHORTEST || !roomy || !busy || course.generation < self.joined_until {
+            return None;
+        }
+        self.joined_until = course.generation + generations;
+        let islands = self.islands(2 * generations);
+        if islands.iter().any(|island| island.len() > self.count() / 2) {
+            return None;
+        }
+        let (merged, work) = self.run_each(&islands, generations, course).ok()?;
+        *self = merged;
+        course.pass(generations);
+        Some(work)
+    }
+
+    /// The live tiles, in groups with more than `gap` empty cells between any two.
+    fn islands(&self, gap: u64) -> Vec<Vec<usize>> {
+        let side = (gap / SIDE as u64 + 1) as i64;
+        let mut blocks = FxHashMap::<Place, Vec<usize>>::default();
+        for tile in self.live() {
+            let (column, row) = self.places[tile];
+            blocks.entry((column.div_euclid(side), row.div_euclid(side))).or_default().push(tile);
+        }
+        let starts: Vec<Place> = blocks.keys().copied().collect();
+        let flood = |start| {
+            let (mut island, mut frontier) = (Vec::new(), vec![start]);
+            while let Some(block) = frontier.pop() {
+                if let Some(tiles) = blocks.remove(&block) {
+                    island.extend(tiles);
+                    frontier.extend((0..9).map(|way| beside(block, way)));
+                }
+            }
+            island
+        };
+        starts.into_iter().map(flood).filter(|island| !island.is_empty()).collect()
+    }
+
+    /// All the islands so many generations later, and the work.
+    fn run_each(
+        &self,
+        islands: &[Vec<usize>],
+        generations: u64,
+        course: &Course,
+    ) -> Result<(Self, u64), Error> {
+        let threads = course.settings.threads.clamp(1, islands.len().max(1));
+        let quarter = course.settings.max_memory / 4;
+        let settings = Settings { threads: 1, max_memory: quarter / threads, ..course.settings };
+        let (waiting, outcome) = (Mutex::new(islands.iter()), Mutex::new(Ok((Self::default(), 0))));
+        let run_next = || {
+            let mut island = self.part(waiting.lock().ok()?.next()?.iter().copied());
+            let work = island.run_together(&mut course.aside(generations, settings), u64::MAX);
+            let mut outcome = outcome.lock().ok()?;
+            let (merged, total) = outcome.as_mut().ok()?;
+            match work.and_then(|work| merged.absorb(&island, quarter).map(|()| work)) {
+                Ok(work) => *total += work / threads as u64,
+                Err(error) => *outcome = Err(error),
+            }
+            Some(())
+        };
+        in_parallel(0..threads, |_| while run_next().is_some() {});
+        outcome.into_inner().unwrap_or(Err(Error::Cancelled))
+    }
+
+    /// Adds the cells of tiles that lie elsewhere.
+    fn absorb(&mut self, other: &Self, limit: usize) -> Result<(), Error> {
+        for tile in other.live() {
+            let new = self.create(other.places[tile], limit)? as usize;
+            self.now.rows[new] = other.now.rows[tile];
+            self.now.extents[new] = other.now.extents[tile];
+        }
+        Ok(())
+    }
+}
