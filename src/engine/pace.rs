@@ -7,7 +7,7 @@ const CONVERSION: f64 = 600.0;
 /// The work of one generation of a tile that is awake.
 const TILE_GENERATION: f64 = 30.0;
 /// Failed trials of HashLife may cost this share of what the whole run would cost on tiles.
-const TRIAL_SHARE: f64 = 1.0 / 20.0;
+const TRIAL_SHARE: f64 = 1.0 / 32.0;
 /// They may also cost no more than this, plus half of what tiles have really cost. A soup looks
 /// dear at first, and then settles.
 const FIRST_TRIALS: f64 = 20e6;

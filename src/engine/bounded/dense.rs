@@ -2,7 +2,7 @@
 
 use super::{Watch, strips};
 use crate::engine::course::{Course, in_parallel};
-use crate::engine::kernel::{SIDE, Side, Slab, roomy};
+use crate::engine::kernel::{Buffer, SIDE, Side, Slab};
 use crate::engine::store::Cells;
 use crate::engine::tiles::Tiles;
 use crate::engine::words::{ones, transpose, word_at};
@@ -83,11 +83,9 @@ impl Dense {
 
     /// Runs to the end of the course.
     pub(super) fn run(&self, cells: &mut Cells, course: &mut Course) -> Result<(), Error> {
-        let mut buffer = roomy::<u64>(self.size() + 8).ok_or_else(|| course.out_of_memory())?;
-        // On a cache line, so that no vector straddles two.
-        let skipped = buffer.as_ptr().align_offset(64).min(8);
-        buffer.resize(skipped + self.size(), 0);
-        let (words, start) = (&mut buffer[skipped..], course.generation);
+        let mut buffer = Buffer::new(self.size()).ok_or_else(|| course.out_of_memory())?;
+        buffer.extend_to(self.size(), 0);
+        let (words, start) = (&mut buffer[..], course.generation);
         self.pack(cells, words, course.control)?;
         let (moved, outcome) = self.advance(words, course);
         let tiles = self.unpack(&mut words[moved..], course);

@@ -62,9 +62,7 @@ impl Tables {
                 None => root.quadrants.into_iter().for_each(mark),
                 Some(above) => {
                     for node in above.numbers().map(|number| self.node(level + 1, number)) {
-                        if control.is_cancelled() {
-                            return Err(Stop::Cancelled);
-                        }
+                        Stop::check(control)?;
                         node.children
                             .into_iter()
                             .chain(with_results.then_some(node.result))

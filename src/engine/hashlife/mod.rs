@@ -16,9 +16,9 @@ const TOP: u8 = QUADRANT + 3;
 /// The first step is at most 2 to this power, and each next one at most twice as long.
 const FIRST_EXPONENT: u8 = 5;
 /// Steps that take more work than this grow only slowly, so that progress can be seen and kept.
-const SLOW_STEP: u64 = 250_000_000;
+const SLOW_STEP: u64 = 500_000_000;
 /// The work of reading a node from a tree and writing one back, in the units of `Pace`.
-const TRANSFER_WORK: u64 = 80;
+const TRANSFER_WORK: u64 = 150;
 
 /// Every distinct square is stored once, so that two squares are equal when their numbers are. A
 /// square of side `2^n` decides what its middle half will be `2^(n - 2)` generations later, and its
@@ -165,8 +165,8 @@ impl Tables {
                     (*root, gained) = (next, 1 << exponent);
                     course.pass(gained);
                     slow_steps += u32::from(work > SLOW_STEP);
-                    // A step makes about a byte of nodes for each unit of work.
-                    let roomy = !collected && !blocked && work < limit as u64 / 2;
+                    // A step makes about a byte of nodes for two units of work.
+                    let roomy = !collected && !blocked && work < limit as u64;
                     longest += u8::from(
                         exponent == longest && roomy && (work <= SLOW_STEP || slow_steps % 2 == 0),
                     );
@@ -222,9 +222,7 @@ impl Tables {
         loaded: &mut Memo<u32>,
         allowance: &mut Allowance,
     ) -> Result<[u32; 4], Stop> {
-        if allowance.control.is_cancelled() {
-            return Err(Stop::Cancelled);
-        }
+        Stop::check(allowance.control)?;
         for node in nodes.iter_mut().filter(|node| **node != 0) {
             *node = if level == LEAF {
                 self.intern_leaf(*tree.leaf(*node), allowance)?

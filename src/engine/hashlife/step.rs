@@ -6,7 +6,7 @@ use crate::engine::kernel::{Kernel, Leaf};
 use crate::engine::tree::{LEAF, inward, outward};
 
 /// The work of one node, in the units of `Pace`.
-const NODE_WORK: u64 = 110;
+const NODE_WORK: u64 = 260;
 
 /// Four nodes of one level that meet at the origin.
 #[derive(Clone, Copy)]
@@ -52,7 +52,7 @@ impl Step<'_> {
         Ok(root)
     }
 
-    /// The nodes of `level` with these children. Their slots are all fetched before the first is
+    /// The nodes of `level` with these children. They are all fetched before the first is
     /// needed, so that the waits for memory overlap.
     #[inline(always)]
     fn join_all<const N: usize>(
@@ -64,7 +64,10 @@ impl Step<'_> {
         let (mut hashes, mut nodes) = ([0; N], [0; N]);
         for at in 0..N {
             hashes[at] = Node::new(children[at]).hash();
-            table.expect(hashes[at]);
+            table.expect_slot(hashes[at]);
+        }
+        if N > 1 {
+            hashes.iter().for_each(|&hash| table.expect_item(hash));
         }
         for at in 0..N {
             if children[at] != [0; 4] {
@@ -114,11 +117,11 @@ impl Step<'_> {
         if self.work > self.budget {
             return Err(Stop::Spent);
         }
-        if self.allowance.control.is_cancelled() {
-            return Err(Stop::Cancelled);
-        }
+        Stop::check(self.allowance.control)?;
         let half = level - 1;
-        let [nw, ne, sw, se] = children.map(|child| self.tables.node(half, child).children);
+        let below = &self.tables.level_mut(half).items;
+        let inner = |at: usize| below[children[at] as usize].children;
+        let (nw, ne, sw, se) = (inner(0), inner(1), inner(2), inner(3));
         let between = [
             [nw[1], ne[0], nw[3], ne[2]],
             [nw[2], nw[3], sw[0], sw[1]],
@@ -151,10 +154,8 @@ impl Step<'_> {
                 *middle = self.middle(half, square)?;
             }
         }
-        let mut four = self.join_all(
-            half,
-            [0, 1, 3, 4].map(|at| [nine[at], nine[at + 1], nine[at + 3], nine[at + 4]]),
-        )?;
+        let quarter = |at: usize| [nine[at], nine[at + 1], nine[at + 3], nine[at + 4]];
+        let mut four = self.join_all(half, [quarter(0), quarter(1), quarter(3), quarter(4)])?;
         for square in &mut four {
             *square = self.result(half, *square)?;
         }

@@ -1,7 +1,10 @@
 //! A hash table that gives each distinct item a small number.
 
+use std::hint::select_unpredictable;
+use std::iter;
+
 use crate::engine::Control;
-use crate::engine::kernel::{Leaf, prefetch, roomy};
+use crate::engine::kernel::{Buffer, Leaf, prefetch};
 
 /// Why HashLife stopped in the middle of a step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,6 +14,13 @@ pub(super) enum Stop {
     Full,
     /// The step has used up the work that it was allowed.
     Spent,
+}
+
+impl Stop {
+    #[inline]
+    pub(super) fn check(control: &Control) -> Result<(), Self> {
+        if control.is_cancelled() { Err(Self::Cancelled) } else { Ok(()) }
+    }
 }
 
 /// What a table holds. The default is the empty node, whose number is 0.
@@ -45,10 +55,13 @@ pub(super) struct Allowance<'a> {
 /// each other. An index of 32-bit slots finds them, by linear probing. With `2^n` slots a number
 /// needs only `n` bits, and the rest of the slot holds more bits of the hash. So a search for an
 /// item that is not there nearly always reads one cache line, and no item.
-pub(super) struct Table<T> {
-    pub(super) items: Vec<T>,
-    slots: Vec<u32>,
+pub(super) struct Table<T: Item> {
+    pub(super) items: Buffer<T>,
+    slots: Buffer<u32>,
 }
+
+/// Below this many slots a table grows in larger leaps: moving costs more than the room does.
+const SMALL: usize = 1 << 16;
 
 /// A table grows when it has this many items for a number of slots.
 const fn capacity(slots: usize) -> usize {
@@ -57,7 +70,10 @@ const fn capacity(slots: usize) -> usize {
 
 impl<T: Item> Table<T> {
     pub(super) fn new() -> Self {
-        Self { items: vec![T::default()], slots: vec![0; 2] }
+        Self {
+            items: Buffer::of([T::default()].into_iter()),
+            slots: Buffer::of([0; 2].into_iter()),
+        }
     }
 
     const fn bytes_for(slots: usize) -> usize {
@@ -70,12 +86,23 @@ impl<T: Item> Table<T> {
 
     /// Starts fetching the slot at which a search for `hash` begins.
     #[inline]
-    pub(super) fn expect(&self, hash: u64) {
-        prefetch(&self.slots[home(hash, self.slots.len())]);
+    pub(super) fn expect_slot(&self, hash: u64) {
+        prefetch(&self.slots, home(hash, self.slots.len()));
+    }
+
+    /// Starts fetching the item that a search for `hash` will most likely find.
+    #[inline]
+    pub(super) fn expect_item(&self, hash: u64) {
+        let (mask, at) = (self.slots.len() - 1, home(hash, self.slots.len()));
+        let tag = hash as u32 & !(mask as u32);
+        // Only a slot with the right tag gives a small number.
+        let number = |at: usize| (self.slots[at & mask] ^ tag) as usize;
+        let found = number(at).min(number(at + 1)).min(number(at + 2));
+        prefetch(&self.items, select_unpredictable(found <= mask, found, 0));
     }
 
     /// The number of an item that is not empty, which is added if it is new.
-    #[inline]
+    #[inline(always)]
     pub(super) fn intern(
         &mut self,
         item: T,
@@ -104,15 +131,21 @@ impl<T: Item> Table<T> {
 
     #[cold]
     fn grow(&mut self, allowance: &mut Allowance) -> Result<(), Stop> {
-        // Small tables grow in larger leaps: there, moving costs more than the room does.
-        let size = (self.slots.len() * if self.slots.len() < 1 << 16 { 4 } else { 2 }).max(64);
-        // The new table is filled while the old one still exists.
-        let needed = Self::bytes_for(size) - capacity(size) / 2 * size_of::<T>();
+        let size = (self.slots.len() * if self.slots.len() < SMALL { 4 } else { 2 }).max(64);
+        let moves = capacity(size) > self.items.capacity();
+        // What is replaced still exists while its replacement is filled.
+        let needed = size * size_of::<u32>() + if moves { size_of_val(&*self.items) } else { 0 };
         let added = Self::bytes_for(size) - self.bytes();
         if needed.max(added) > allowance.bytes || size > 1 << 31 {
             return Err(Stop::Full);
         }
-        *self = Self::holding(self.items[1..].iter().copied(), size, allowance.control)?;
+        if moves {
+            // Room that is never written takes no memory, so a large table asks for plenty.
+            let plenty = if size > SMALL { 8 * capacity(size) } else { 0 };
+            let room = plenty.min(allowance.bytes / size_of::<T>()).max(capacity(size));
+            self.items = filled(self.items.iter().copied(), room, allowance.control)?;
+        }
+        self.slots = index(&self.items, size, allowance.control)?;
         allowance.bytes -= added;
         Ok(())
     }
@@ -123,41 +156,43 @@ impl<T: Item> Table<T> {
         count: usize,
         control: &Control,
     ) -> Result<Self, Stop> {
-        Self::holding(items, (count * 8 / 5 + 8).next_power_of_two(), control)
+        let size = (count * 8 / 5 + 8).next_power_of_two();
+        let items = filled(iter::once(T::default()).chain(items), capacity(size), control)?;
+        Ok(Self { slots: index(&items, size, control)?, items })
     }
+}
 
-    fn holding(
-        mut items: impl Iterator<Item = T>,
-        size: usize,
-        control: &Control,
-    ) -> Result<Self, Stop> {
-        const BATCH: usize = 64;
-        let (Some(kept), Some(slots)) = (roomy(capacity(size)), roomy(size)) else {
-            return Err(Stop::Full);
-        };
-        let mut table = Self { items: kept, slots };
-        let cancelled = || if control.is_cancelled() { Err(Stop::Cancelled) } else { Ok(()) };
-        while table.slots.len() < size {
-            cancelled()?;
-            table.slots.resize(size.min(table.slots.len() + (1 << 20)), 0);
+/// A buffer with so much room that holds `items`.
+fn filled<T: Copy>(
+    mut items: impl Iterator<Item = T>,
+    room: usize,
+    control: &Control,
+) -> Result<Buffer<T>, Stop> {
+    let mut buffer = Buffer::new(room).ok_or(Stop::Full)?;
+    while let Some(item) = items.next() {
+        Stop::check(control)?;
+        buffer.push(item);
+        items.by_ref().take(1 << 16).for_each(|item| buffer.push(item));
+    }
+    Ok(buffer)
+}
+
+/// An index of `size` slots for all the items but the empty one.
+fn index<T: Item>(items: &[T], size: usize, control: &Control) -> Result<Buffer<u32>, Stop> {
+    const BATCH: usize = 64;
+    let mut slots = filled(iter::repeat_n(0, size), size, control)?;
+    for (first, batch) in (1..).step_by(BATCH).zip(items[1..].chunks(BATCH)) {
+        Stop::check(control)?;
+        let mut hashes = [0; BATCH];
+        for (hash, item) in hashes.iter_mut().zip(batch) {
+            *hash = item.hash();
+            prefetch(&slots, home(*hash, size));
         }
-        table.items.push(T::default());
-        loop {
-            cancelled()?;
-            let (first, mut hashes) = (table.items.len(), [0; BATCH]);
-            for (hash, item) in hashes.iter_mut().zip(&mut items) {
-                *hash = item.hash();
-                table.expect(*hash);
-                table.items.push(item);
-            }
-            for (number, hash) in (first..table.items.len()).zip(hashes) {
-                place(&mut table.slots, hash, number as u32);
-            }
-            if table.items.len() < first + BATCH {
-                return Ok(table);
-            }
+        for (number, &hash) in (first..).zip(&hashes[..batch.len()]) {
+            place(&mut slots, hash, number);
         }
     }
+    Ok(slots)
 }
 
 fn home(hash: u64, slots: usize) -> usize {

@@ -6,9 +6,9 @@
 //! closures.
 
 mod circuit;
-mod hints;
 mod lanes;
 mod leaf;
+mod memory;
 mod slab;
 mod tile;
 #[cfg(target_arch = "x86_64")]
@@ -18,9 +18,9 @@ use std::sync::LazyLock;
 
 pub(super) use circuit::{CENTRE, Logic, Table};
 use circuit::{Circuit, Kind};
-pub(super) use hints::{prefetch, roomy};
 use lanes::{Lanes, Portable};
 pub(super) use leaf::Leaf;
+pub(super) use memory::{Buffer, prefetch};
 pub(super) use slab::{Side, Slab};
 pub(super) use tile::{Batch, Extent, Findings, HALO, Links, Rows, SIDE};
 

@@ -7,7 +7,7 @@ mod query;
 use rustc_hash::FxHashMap;
 
 use self::motion::Motion;
-use super::kernel::{Extent, HALO, Leaf, Rows, SIDE, roomy};
+use super::kernel::{Buffer, Extent, HALO, Leaf, Rows, SIDE};
 use super::words::{columns_of, ones, word_at};
 use super::{Bounds, Error};
 
@@ -36,10 +36,16 @@ pub(super) struct Tiles {
 }
 
 /// One generation of every tile. Each extent is exact.
-#[derive(Default)]
 struct Plane {
-    rows: Vec<Rows>,
+    rows: Buffer<Rows>,
     extents: Vec<Extent>,
+}
+
+impl Default for Plane {
+    /// Only tile 0.
+    fn default() -> Self {
+        Self { rows: Buffer::of([Rows([0; SIDE])].into_iter()), extents: vec![Extent::default()] }
+    }
 }
 
 impl Plane {
@@ -49,11 +55,11 @@ impl Plane {
             // Moving needs both copies at once, so the last move is made well below the limit.
             let most = (limit / TILE_BYTES + 1).max(count);
             let capacity = if count * 4 > most { most } else { count * 2 };
-            let mut rows = roomy(capacity).ok_or(Error::Memory { limit })?;
-            rows.extend_from_slice(&self.rows);
+            let mut rows = Buffer::new(capacity).ok_or(Error::Memory { limit })?;
+            self.rows.iter().for_each(|&tile| rows.push(tile));
             self.rows = rows;
         }
-        self.rows.resize(count, Rows([0; SIDE]));
+        self.rows.extend_to(count, Rows([0; SIDE]));
         self.extents.resize(count, Extent::default());
         Ok(())
     }
@@ -78,7 +84,7 @@ impl Default for Tiles {
         Self {
             index: FxHashMap::default(),
             places: vec![NOWHERE],
-            now: Plane { rows: vec![Rows([0; SIDE])], extents: vec![Extent::default()] },
+            now: Plane::default(),
             free: Vec::new(),
             motion: None,
             joined_until: 0,
@@ -99,7 +105,7 @@ impl Tiles {
         let kept: Vec<usize> = std::iter::once(0).chain(tiles).collect();
         let places: Vec<Place> = kept.iter().map(|&tile| self.places[tile]).collect();
         let now = Plane {
-            rows: kept.iter().map(|&tile| self.now.rows[tile]).collect(),
+            rows: Buffer::of(kept.iter().map(|&tile| self.now.rows[tile])),
             extents: kept.iter().map(|&tile| self.now.extents[tile]).collect(),
         };
         let index = places.iter().copied().zip(0..places.len() as u32).skip(1).collect();
