@@ -1,0 +1,39 @@
+//! Tests of reading and writing, across the formats.
+
+mod faults;
+mod reading;
+mod rewriting;
+mod round_trip;
+mod saved;
+mod writing;
+
+use super::{Format, Parsed, Pattern, detect, parse, read};
+use crate::engine::{Settings, Universe};
+
+const GLIDER: &str = ".O.|..O|OOO";
+
+/// The rows of a universe, with `|` between them.
+fn picture(universe: &Universe) -> String {
+    let Some(bounds) = universe.bounds() else { return String::new() };
+    let cell = |x, y| if universe.get(x, y) { 'O' } else { '.' };
+    let row = |y| (bounds.x..=bounds.right()).map(|x| cell(x, y)).collect::<String>();
+    (bounds.y..=bounds.bottom()).map(row).collect::<Vec<_>>().join("|")
+}
+
+fn corner(universe: &Universe) -> (i64, i64) {
+    universe.bounds().map(|bounds| (bounds.x, bounds.y)).unwrap()
+}
+
+#[track_caller]
+fn load(text: &str) -> Pattern {
+    match read(text.as_bytes()) {
+        Ok(pattern) => pattern,
+        Err(error) => panic!("{text:?}: {error}"),
+    }
+}
+
+#[track_caller]
+fn parsed(text: &str) -> Parsed {
+    let format = detect(text).unwrap_or_else(|| panic!("{text:?} has no format"));
+    parse(text, format, Settings::default())
+}

@@ -1,0 +1,94 @@
+//! Files as people save them give what the clean ones give.
+
+use std::io::Write;
+
+use super::*;
+
+const CLEAN: [&str; 7] = [
+    "#N Café\nx = 3, y = 3, rule = B3/S23\nbo$2bo$\n3o!\n",
+    "!Name: Café\n.O.\n..O\nOOO\n",
+    "#Life 1.05\n#D Name: Café\n#N\n#P 0 0\n.*\n..*\n***\n",
+    "#Life 1.06\n#D Name: Café\n1 0\n2 1\n0 2\n1 2\n2 2\n",
+    "[M2]\n#N Café\n.*$..*$***$\n4 0 0 0 1\n",
+    "#N Café\nxq4_456\n",
+    "! \"Café\" (cells 5 length 3 width 3 generation 0)\n@!\n.O\n..O\nOOO\n",
+];
+
+#[track_caller]
+fn check<T: AsRef<[u8]>>(save: impl Fn(&str) -> T) {
+    for clean in CLEAN {
+        let pattern = match read(save(clean).as_ref()) {
+            Ok(pattern) => pattern,
+            Err(error) => panic!("{clean:?}: {error}"),
+        };
+        assert_eq!(picture(&pattern.universe), GLIDER, "{clean:?}");
+        assert_eq!(corner(&pattern.universe), corner(&load(clean).universe), "{clean:?}");
+        assert_eq!(pattern.name.unwrap().to_lowercase(), "café", "{clean:?}");
+    }
+}
+
+fn each_line(before: &str, after: &str) -> impl Fn(&str) -> String {
+    move |text| text.lines().map(|line| format!("{before}{line}{after}")).collect()
+}
+
+fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    text.encode_utf16().flat_map(bytes).collect()
+}
+
+#[test]
+fn line_ends() {
+    ["\r\n", "\r", "\r\r\n", " \t\n"].into_iter().for_each(|end| check(each_line("", end)));
+    check(|text| text.trim_end().to_owned());
+    check(|text| format!("{text}\u{1a}"));
+}
+
+#[test]
+fn encodings() {
+    check(|text| format!("\u{feff}{text}"));
+    check(|text| text.chars().map(|c| c as u8).collect::<Vec<_>>());
+    for bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        check(|text| utf16(text, bytes));
+        check(|text| utf16(&format!("\u{feff}{}", text.replace('\n', "\r\n")), bytes));
+    }
+}
+
+#[test]
+fn gzip() {
+    check(|text| {
+        let mut packed = flate2::write::GzEncoder::new(Vec::new(), Default::default());
+        packed.write_all(text.as_bytes()).unwrap();
+        packed.finish().unwrap()
+    });
+}
+
+#[test]
+fn indentation_and_quoting() {
+    for margin in ["    ", "\t", "> ", "> > ", ">", "\u{a0}\u{a0}"] {
+        check(each_line(margin, "\n"));
+    }
+    check(|text| format!("[code]{}[/code]", text.trim_end()));
+    check(|text| format!("[quote=\"someone\"]\n[code]\n{text}[/code]\n[/quote]\n"));
+    check(|text| format!("```rle\n{text}```\n"));
+}
+
+#[test]
+fn upper_case() {
+    check(str::to_uppercase);
+}
+
+#[test]
+fn empty_lines_around_the_pattern() {
+    check(|text| format!("\n \n{text}\n\n"));
+}
+
+#[test]
+fn empty_lines_everywhere_unless_they_are_rows() {
+    for clean in CLEAN.into_iter().filter(|text| !text.starts_with('!')) {
+        assert_eq!(picture(&load(&clean.replace('\n', "\n\n")).universe), GLIDER, "{clean:?}");
+    }
+}
+
+#[test]
+fn a_title_above() {
+    check(|text| format!("The smallest spaceship\n\n{text}"));
+}

@@ -1,0 +1,93 @@
+//! The exact text of each format, and safe saving.
+
+use std::{fs, io};
+
+use super::*;
+use crate::pattern::{named, save, write_atomically, written};
+
+#[test]
+fn the_text_of_each_format() {
+    let pattern = load("#CXRLE Pos=-1,-1 Gen=4\n#N Glider\n#C Flies\nx = 3, y = 3\nbo$2bo$3o!");
+    let check = |format, expected: &str| assert_eq!(written(&pattern, format).unwrap(), expected);
+    check(
+        Format::Rle,
+        "#CXRLE Pos=-1,-1 Gen=4\n#N Glider\n#C Flies\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n",
+    );
+    check(Format::Cells, "!Name: Glider\n!Flies\n.O.\n..O\nOOO\n");
+    check(Format::Life105, "#Life 1.05\n#D Name: Glider\n#D Flies\n#N\n#P -1 -1\n.*\n..*\n***\n");
+    check(Format::Life106, "#Life 1.06\n#D Name: Glider\n#D Flies\n0 -1\n1 0\n-1 1\n0 1\n1 1\n");
+    check(Format::Apgcode, "xq4_153\n");
+    check(
+        Format::Bell,
+        "! \"Glider\" (cells 5 length 3 width 3 generation 4)\n! Flies\n1k1h@!\n.O\n..O\nOOO\n",
+    );
+}
+
+#[test]
+fn apgcodes_are_those_of_the_census() {
+    for (name, code) in [
+        ("beehive", "xs6_696"),
+        ("loaf", "xs7_2596"),
+        ("eater", "xs7_178c"),
+        ("toad", "xp2_7e"),
+        ("beacon", "xp2_318c"),
+        ("pentadecathlon", "xp15_4r4z4r4"),
+        ("pulsar", "xp3_co9nas0san9oczgoldlo0oldlogz1047210127401"),
+        ("LWSS", "xq4_6frc"),
+        ("HWSS", "xq4_27deee6"),
+    ] {
+        assert_eq!(written(&named(name).unwrap(), Format::Apgcode).unwrap().trim_end(), code);
+    }
+}
+
+#[test]
+fn what_a_format_cannot_hold_is_refused() {
+    let refusal = |pattern, format| written(&pattern, format).unwrap_err().to_string();
+    assert!(refusal(named("diehard").unwrap(), Format::Apgcode).ends_with("it dies"));
+    assert!(refusal(named("r-pentomino").unwrap(), Format::Apgcode).contains("does not repeat"));
+    assert!(refusal(load("o1000000$1000000bo!"), Format::Cells).contains("256 MiB"));
+}
+
+#[test]
+fn a_line_end_in_a_name_does_not_become_cells() {
+    let pattern = Pattern { name: Some("a\nOOOO".into()), ..named("glider").unwrap() };
+    assert_eq!(picture(&load(&written(&pattern, Format::Cells).unwrap()).universe), GLIDER);
+}
+
+#[test]
+fn saving_goes_by_the_extension() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("glider.CELLS.gz");
+    save(&named("glider").unwrap(), &path).unwrap();
+    let bytes = fs::read(&path).unwrap();
+    assert_eq!(bytes[..2], [0x1f, 0x8b]);
+    assert!(crate::pattern::decode(&bytes).unwrap().ends_with(".O.\n..O\nOOO\n"));
+}
+
+#[test]
+fn a_failed_write_leaves_the_old_file_and_nothing_else() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("old.rle");
+    fs::write(&path, "old").unwrap();
+    let half_way = |out: &mut dyn io::Write| {
+        out.write_all(&[b'o'; 100_000])?;
+        Err(io::Error::other("the disk is full"))
+    };
+    assert!(write_atomically(&path, half_way).is_err());
+    assert_eq!(fs::read_to_string(&path).unwrap(), "old");
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_write_keeps_links_and_permissions() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let folder = tempfile::tempdir().unwrap();
+    let (path, link) = (folder.path().join("real.rle"), folder.path().join("link.rle"));
+    fs::write(&path, "old").unwrap();
+    fs::set_permissions(&path, fs::Permissions::from_mode(0o640)).unwrap();
+    symlink(&path, &link).unwrap();
+    write_atomically(&link, |out| out.write_all(b"new")).unwrap();
+    assert_eq!(fs::read_to_string(&path).unwrap(), "new");
+    assert_eq!(fs::metadata(&path).unwrap().permissions().mode() & 0o777, 0o640);
+}

@@ -1,0 +1,227 @@
+//! `run`, `convert`, `check`, `patterns` and `identify`, on the real binary.
+
+use std::fs;
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, Command, Stdio};
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+const GLIDER: &str = "#N Glider\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n";
+
+/// A folder to run commands in. Its `library` is `$LIFELIB`.
+struct Shell(TempDir);
+
+struct Done {
+    status: i32,
+    out: String,
+    errors: String,
+}
+
+impl Shell {
+    fn with(files: &[(&str, &str)]) -> Self {
+        let folder = TempDir::new().unwrap();
+        fs::create_dir(folder.path().join("library")).unwrap();
+        files.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
+        Shell(folder)
+    }
+
+    fn start(&self, line: &str) -> Child {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_life-ls"));
+        command.args(line.split(' ')).current_dir(&self.0).env("LIFELIB", "library");
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+    }
+
+    fn run(&self, line: &str, input: &str) -> Done {
+        let mut child = self.start(line);
+        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+        finish(child)
+    }
+
+    #[track_caller]
+    fn out(&self, line: &str, input: &str) -> String {
+        let done = self.run(line, input);
+        assert_eq!((done.status, done.errors.as_str()), (0, ""));
+        done.out
+    }
+
+    #[track_caller]
+    fn fails(&self, line: &str, status: i32, words: &str) {
+        let done = self.run(line, "");
+        assert_eq!((done.status, done.out.as_str()), (status, ""), "{}", done.errors);
+        assert!(done.errors.contains(words), "{}", done.errors);
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+}
+
+fn finish(child: Child) -> Done {
+    let output = child.wait_with_output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Done { status: output.status.code().unwrap(), out: text(output.stdout), errors: text(output.stderr) }
+}
+
+#[track_caller]
+fn out(line: &str, input: &str) -> String {
+    Shell::with(&[]).out(line, input)
+}
+
+#[track_caller]
+fn answer(line: &str) -> Value {
+    serde_json::from_str(&out(&format!("{line} --json"), "")).unwrap()
+}
+
+#[test]
+fn known_populations() {
+    assert_eq!(answer("run r-pentomino -g 1103")["population"], 116);
+    assert_eq!(answer("run acorn -g 5,206")["population"], 633);
+    assert_eq!(answer("run gosper-gun -g 1e9")["population"], 166_666_713);
+    for flags in ["--engine tiles --threads 2", "--engine hashlife"] {
+        assert_eq!(answer(&format!("run acorn -g 2^13 {flags}")), answer("run acorn -g 8192"));
+    }
+}
+
+#[test]
+fn json_and_trace() {
+    let bounds = json!({ "x": 1, "y": 1, "width": 3, "height": 3 });
+    let expected = json!({ "generation": 4, "population": 5, "rule": "B3/S23", "bounds": bounds });
+    assert_eq!(answer("run glider -g 4"), expected);
+    assert_eq!(answer("run diehard -g 130")["bounds"], Value::Null);
+    let trace = "generation,population,births,deaths\n0,3,0,0\n1,2,1,2\n2,0,0,2\n";
+    assert_eq!(out("run doomed -g 2 --trace", ""), trace);
+}
+
+#[test]
+fn the_result_is_in_the_format_of_the_input() {
+    let moved = format!("#CXRLE Pos=1,1 Gen=4\n{GLIDER}");
+    assert_eq!(out("run - -g 4", GLIDER), moved);
+    assert_eq!(out("run -", "!Name: B\n.OOO\n"), "!Name: B\nO\nO\nO\n");
+    assert_eq!(out("run -", "\n abc\n"), "  *\n  *\n  *\n");
+    assert_eq!(out("run - --rule seeds --to cells", "2o!"), "!Rule: B2/S\nOO\n..\nOO\n");
+    assert_eq!(out("run - -g 0 --from text", "4o!"), "***\n");
+}
+
+#[test]
+fn text_keeps_its_shape_on_screen() {
+    assert_eq!(out("run - -g 0", "é 日本 🙂\r\n\tx"), "* **** **\n        *\n");
+}
+
+#[test]
+fn a_pattern_survives_a_chain_of_pipes() {
+    let formats = ["cells", "life105", "life106", "mc", "bell", "rle"];
+    let convert = |text: String, format| out(&format!("convert - --to {format}"), &text);
+    assert_eq!(formats.into_iter().fold(GLIDER.to_owned(), convert), GLIDER);
+    assert_eq!(out("convert - --to apgcode", GLIDER), "xq4_153\n");
+    assert_eq!(out("convert xs4_33 --to text", ""), "**\n**\n");
+}
+
+#[test]
+fn an_output_file_takes_the_format_of_its_extension() {
+    let shell = Shell::with(&[("in.rle", GLIDER), ("old.apgcode", "old")]);
+    assert_eq!(shell.out("convert in.rle -o out.cells", ""), "");
+    assert_eq!(shell.read("out.cells"), "!Name: Glider\n.O.\n..O\nOOO\n");
+    shell.out("convert in.rle -o out.mc.gz", "");
+    assert_eq!(shell.out("convert out.mc.gz --to rle", ""), GLIDER);
+    shell.out("run in.rle -g 4 -o in.rle", "");
+    assert!(shell.read("in.rle").starts_with("#CXRLE Pos=1,1 Gen=4\n"));
+    shell.fails("convert diehard -o old.apgcode", 1, "has no apgcode");
+    assert_eq!(shell.read("old.apgcode"), "old");
+}
+
+#[test]
+fn bad_input_names_its_cause() {
+    let files = [("bad.txt", "x = 3, y = 1\n3?!"), ("prose.rle", "Dear reader\n"), ("brain.rle", "x = 1, y = 1, rule = /2/3\no!")];
+    let shell = Shell::with(&files);
+    shell.fails("run bad.txt", 1, "bad.txt: line 2, column 2: unexpected `?`");
+    shell.fails("run prose.rle", 1, "`--from text` reads it as text");
+    shell.fails("run brain.rle", 1, "Generations");
+    shell.out("run brain.rle --rule life", "");
+    shell.fails("run acron", 1, "did you mean `acorn`?");
+    shell.fails("run missing.rle", 1, "missing.rle: ");
+    shell.fails("run library", 1, "is a folder");
+    shell.fails("run glider --rule B9", 1, "--rule");
+    shell.fails("run glider -o nowhere/a.rle", 1, "there is no folder nowhere");
+    shell.fails("run glider -g -1", 2, "from 0 to 2^63");
+    shell.fails("convert glider", 2, "--to");
+    shell.fails("run acorn --rule B1/S -g 5000 --engine tiles --max-memory 1M", 1, "--max-memory");
+}
+
+#[test]
+fn check_lists_every_problem() {
+    let files = [("good.rle", GLIDER), ("open.rle", "x = 3, y = 1\n3o"), ("bad.cells", "!Name: a\n.X\u{1b}O.\n"), ("bad.l", "3o\n;nonsense\n")];
+    let shell = Shell::with(&files);
+    assert_eq!(shell.out("check good.rle", ""), "");
+    assert_eq!(shell.out("check open.rle", ""), "open.rle:2:3: warning: the pattern has no final `!`\n");
+    assert_eq!(shell.run("check --strict open.rle", "").status, 1);
+    let done = shell.run("check bad.cells missing.rle bad.l good.rle", "");
+    let places: Vec<_> = done.out.lines().map(|line| line.split(" error: ").next().unwrap()).collect();
+    assert_eq!(places, ["bad.cells:2:2:", "bad.cells:2:3:", "missing.rle:", "bad.l:2:1:"]);
+    assert!(done.status == 1 && !done.out.contains('\u{1b}'));
+}
+
+#[test]
+fn the_library_adds_patterns_by_name() {
+    let shell = Shell::with(&[("library/My Ship.rle", GLIDER)]);
+    assert_eq!(shell.out("convert my-ship --to rle", ""), GLIDER);
+    shell.fails("run my-shipp", 1, "did you mean `My Ship`?");
+    let list = shell.out("patterns", "");
+    assert!(list.lines().count() > 60 && list.lines().last().unwrap().starts_with("My Ship"));
+    let found = answer("patterns simkin");
+    assert_eq!((&found[0]["name"], &found[0]["year"]), (&json!("simkin-glider-gun"), &json!(2015)));
+}
+
+#[test]
+fn identify() {
+    assert_eq!(
+        out("identify -", GLIDER),
+        "glider: spaceship, c/4 diagonal, heading south-east, period 4\n\
+         5 cells, 3 × 3 at (0, 0), rule B3/S23\napgcode xq4_153\n"
+    );
+    let fields = ["kind", "name", "period", "displacement", "apgcode", "generation"];
+    for (input, expected) in [
+        ("glider", json!(["spaceship", "glider", 4, [1, 1], "xq4_153", 0])),
+        ("xs4_33", json!(["still life", "block", 1, [0, 0], "xs4_33", 0])),
+        ("blinker", json!(["oscillator", "blinker", 2, [0, 0], "xp2_7", 0])),
+        ("gun", json!(["gun", "Gosper glider gun", 30, null, null, 0])),
+        ("diehard", json!(["dies", "diehard", null, null, null, 130])),
+        ("r-pentomino", json!(["settles", "R-pentomino", 4, null, null, 1103])),
+        ("acorn -g 99", json!(["unknown", "acorn", null, null, null, 99])),
+    ] {
+        let found = answer(&format!("identify {input}"));
+        assert_eq!(json!(fields.map(|field| &found[field])), expected);
+    }
+    let blocks = json!({ "count": 8, "name": "block", "apgcode": "xs4_33" });
+    assert_eq!(answer("identify r-pentomino")["census"][0], blocks);
+}
+
+/// Starts a run that would last for ever, and returns once it has printed something.
+fn endless(shell: &Shell, more: &str) -> Child {
+    let mut child = shell.start(&format!("run blinker -g 2^62 --trace{more}"));
+    BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
+    child
+}
+
+#[test]
+fn a_closed_pipe_ends_a_run_quietly() {
+    let shell = Shell::with(&[]);
+    let mut child = endless(&shell, "");
+    drop(child.stdout.take());
+    let done = finish(child);
+    assert_eq!((done.status, done.errors.as_str()), (0, ""));
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_leaves_a_valid_generation() {
+    let shell = Shell::with(&[]);
+    let child = endless(&shell, " -o reached.rle");
+    let signal = Command::new("sh").arg("-c").arg(format!("kill -INT {}", child.id())).status();
+    assert!(signal.unwrap().success());
+    let done = finish(child);
+    let generation = done.out.lines().last().unwrap().split(',').next().unwrap();
+    assert_eq!(done.errors, format!("life-ls: interrupted at generation {generation}\n"));
+    assert_eq!(done.status, 130);
+    assert_eq!(shell.read("reached.rle"), out(&format!("run blinker -g {generation}"), ""));
+}
