@@ -58,6 +58,10 @@ fn a_file_runs_before_the_keys() {
     prints(&folder, &["script", "glider", "-e", "8g;type minx"], "2\n");
     prints(&folder, &["script", "quits", "-e", ";type 1"], "");
     assert_eq!(life_ls(&folder, &["script"], "3o;type cells\n").1, "3\n");
+    for piped in ["x = 3, y = 2\n3o$2o!\n", "3o$2o!\n", "3o\n2o\n", "OOO\nOO.\n"] {
+        let (_, miny, _) = life_ls(&folder, &["script", "-", "-e", ";type miny"], piped);
+        assert_eq!(miny, "-1\n", "{piped}");
+    }
 }
 
 #[test]

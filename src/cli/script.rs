@@ -41,7 +41,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         }
         Some(file) if file == Path::new("-") => {
             let (bytes, name) = (input::read(&file)?, input::label(&file));
-            bench.run_script(&name, pattern::decode(&bytes).context(name.clone())?.into_owned());
+            bench.run_text(&name, pattern::decode(&bytes).context(name.clone())?.into_owned());
         }
         Some(file) => bench.run_file(&file),
     }

@@ -232,7 +232,9 @@ impl Editor<'_> {
             let page = &self.output[..self.output.len().min(height)];
             rows.splice(height - page.len().., page.iter().map(|line| terminal.text(line)));
         }
-        rows.push(terminal.bar(&self.bench.status()));
+        let status = self.bench.status();
+        let (status, overflow) = part(&status, terminal.size_above(RESERVED_ROWS).0);
+        rows.push(terminal.bar(status));
 
         let asking = match self.output.len() {
             _ if self.bench.has_quit() => Some(format!(
@@ -251,12 +253,19 @@ impl Editor<'_> {
             }
             (None, Some(error)) => (terminal.complaint(error), screen.cursor),
             (None, None) => {
-                (terminal.text(self.output.first().map_or("", |line| line)), screen.cursor)
+                (terminal.text(self.output.first().map_or(overflow, |line| line)), screen.cursor)
             }
         };
         rows.push(line);
         self.terminal.draw(rows, Some(cursor))
     }
+}
+
+/// The items of a status line that fit in `width`, and the others, which go below if there is room.
+fn part(status: &str, width: usize) -> (&str, &str) {
+    let mut commas = status.rmatch_indices(", ").map(|(index, _)| index);
+    let end = commas.find(|&index| status.len() > width && index < width);
+    end.map_or((status, ""), |end| (&status[..=end], &status[end + 2..]))
 }
 
 /// The command for an arrow or a page key. With Shift, an arrow shifts the view.

@@ -10,7 +10,7 @@ use super::cells::{self, Point};
 use super::fault::{Fault, Result};
 use super::input::{Role, Source};
 use super::keys::Mode;
-use super::load::{could_be_keys, format_of};
+use super::load::{self, could_be_keys, format_of};
 use super::view::View;
 use crate::engine::{Rule, Universe};
 use crate::pattern::{self, Format, Pattern, bell};
@@ -40,7 +40,8 @@ fn pattern_format(text: &str, path: &Path) -> Option<Format> {
             (text.starts_with("! \"") && bell::is_picture(text)).then_some(Format::Bell)
         }
         format if could_be_keys(text, format) && Format::from_path(path).is_none() => {
-            (!text.contains(';')).then_some(format)
+            let is_pattern = format == Format::Cells || text.contains(['$', 'b']);
+            (is_pattern && !text.contains(';')).then_some(format)
         }
         format => Some(format),
     }
@@ -74,6 +75,11 @@ impl Workbench {
         self.attempt(|bench| bench.read_as(name, true));
     }
 
+    /// As [`Self::run_file`], for a text that has been read.
+    pub(crate) fn run_text(&mut self, name: &str, text: String) {
+        self.attempt(|bench| bench.take_in(text, name.as_ref(), true));
+    }
+
     /// Starts `name` if it is a Bell program, with no power over other files, and says if it is.
     pub(crate) fn open_program(&mut self, name: &Path) -> bool {
         let Ok(Some(path)) = self.locate(name) else { return false };
@@ -94,8 +100,7 @@ impl Workbench {
     /// A pipe or a device could keep a user waiting for good, and in an editor the standard streams
     /// carry the protocol. Only a script may use them.
     fn check_plain(&self, path: &Path) -> Result<()> {
-        let is_special = !self.batch && path.exists() && !path.is_file();
-        if is_special { Err(about(path.display())("this is not a plain file")) } else { Ok(()) }
+        if self.batch { Ok(()) } else { load::check_plain(path).map_err(about(path.display())) }
     }
 
     fn locate(&self, name: &Path) -> Result<Option<PathBuf>> {
@@ -116,8 +121,11 @@ impl Workbench {
             let pattern = pattern::named(&name).map_err(unknown).map_err(about(&name))?;
             return self.add_pattern(pattern.universe);
         };
-        let text = read_text(&path)?;
-        let Some(format) = pattern_format(&text, &path) else {
+        self.take_in(read_text(&path)?, &path, script)
+    }
+
+    fn take_in(&mut self, text: String, path: &Path, script: bool) -> Result<()> {
+        let Some(format) = pattern_format(&text, path) else {
             return self.play_file(
                 Source { name: Some(path.display().to_string()), text, trusted: true },
                 script,

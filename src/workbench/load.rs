@@ -24,14 +24,26 @@ pub(super) fn could_be_keys(text: &str, format: Format) -> bool {
     format == Format::Cells || format == Format::Rle && !text.lines().any(is_header)
 }
 
-/// Reads a pattern file in any format. A pipe or a device, which may never end, is refused.
+/// Reads the bytes of a pattern file in any [`Format`], gzipped or not. The content tells which.
+///
+/// A program for Bell's editor is run with a bound on its work, and cannot touch any file.
+pub fn read(bytes: &[u8]) -> Result<Pattern, ReadError> {
+    read_named(bytes, Path::new(""), Settings::default())
+}
+
+/// [`read`] for a file. A pipe or a device, which may never end, is refused.
 pub(crate) fn read_file(path: &Path, settings: Settings) -> Result<Pattern, ReadError> {
-    let bytes = match path.metadata() {
-        Ok(file) if !file.is_file() => Err(io::Error::other("this is not a plain file")),
-        _ => pattern::read_bytes(path),
-    };
-    let bytes = bytes.map_err(ReadError::new)?;
-    let text = pattern::decode(&bytes)?;
+    let bytes = check_plain(path).and_then(|()| pattern::read_bytes(path));
+    read_named(&bytes.map_err(ReadError::new)?, path, settings)
+}
+
+pub(super) fn check_plain(path: &Path) -> io::Result<()> {
+    let is_special = path.metadata().is_ok_and(|file| !file.is_file());
+    if is_special { Err(io::Error::other("this is not a plain file")) } else { Ok(()) }
+}
+
+fn read_named(bytes: &[u8], path: &Path, settings: Settings) -> Result<Pattern, ReadError> {
+    let text = pattern::decode(bytes)?;
     let format =
         format_of(&text, path).ok_or_else(|| ReadError::new("this is in no pattern format"))?;
     parse(&text, format, settings).into_result(&text)

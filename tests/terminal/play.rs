@@ -127,11 +127,16 @@ fn a_long_step_can_be_stopped() {
 
 #[test]
 fn held_keys_build_no_backlog() {
-    let Some(tmux) = Tmux::start("play glider --engine tiles", &[]) else { return };
-    tmux.shows("Generation 0:");
-    // Each step takes far longer than a key may wait.
-    tmux.answers(&format!("3000000{}?", "y".repeat(50)), "Any key goes back");
-    tmux.shows("Generation 3000000:");
+    // Keys are dropped only behind a slow step, and how long a step that takes is up to the machine.
+    for count in (0..).map(|round| 500_000_u64 << (2 * round)) {
+        let Some(tmux) = Tmux::start("play glider --engine tiles", &[]) else { return };
+        tmux.shows("Generation 0:");
+        tmux.answers(&format!("{count}{}?", "y".repeat(50)), "Any key goes back");
+        tmux.until("the status", || tmux.number_after("Generation ") >= count);
+        if tmux.number_after("Generation ") == count {
+            return;
+        }
+    }
 }
 
 #[test]

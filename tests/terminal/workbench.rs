@@ -83,6 +83,12 @@ fn arrows_the_mouse_and_resizing() {
 }
 
 #[test]
+fn a_long_status_goes_on_below() {
+    let Some(tmux) = start("", &[]) else { return };
+    tmux.answers(";cr second\r;f 100\r5s;lock\r3<;tt\r", "locked,\ntty-input (depth 2), counter 1");
+}
+
+#[test]
 fn help_is_shown_a_page_at_a_time() {
     let Some(tmux) = start("", &[]) else { return };
     tmux.answers(";help\r", ";cr[eate] NAME");
