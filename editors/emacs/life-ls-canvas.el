@@ -136,8 +136,9 @@
                   (interactive "e")
                   (select-window (posn-window (event-start event)))
                   (call-interactively command)))
-    (propertize (concat " " label " ") 'keymap map 'mouse-face 'highlight
-                'help-echo (format "Key: \\<life-ls-canvas-mode-map>\\[%s]" command))))
+    (list " " (propertize (concat " " label " ") 'keymap map
+                          'face 'help-key-binding 'mouse-face 'highlight
+                          'help-echo (format "Key: \\<life-ls-canvas-mode-map>\\[%s]" command)))))
 
 (defun life-ls--canvas-header ()
   "Return the buttons, the scale, the speed and the rule, for the header line."
@@ -357,7 +358,9 @@ A game that also has text goes on there."
         mode-line-format '(:eval (life-ls--canvas-status)))
   (setq-local auto-hscroll-mode nil
               display-line-numbers nil
-              fringe-indicator-alist nil
+              left-fringe-width 0
+              right-fringe-width 0
+              vertical-scroll-bar nil
               line-spacing nil)
   (add-hook 'life-ls--state-hook #'life-ls--paint nil t)
   (add-hook 'life-ls--lost-functions #'life-ls--canvas-part nil t)

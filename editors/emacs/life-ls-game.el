@@ -23,7 +23,7 @@
   :type 'boolean
   :group 'life-ls)
 
-(defface life-ls-cell '((t :inherit font-lock-function-name-face))
+(defface life-ls-cell '((t :inherit font-lock-constant-face))
   "Face for live cells."
   :group 'life-ls)
 

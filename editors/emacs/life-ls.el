@@ -53,7 +53,7 @@ With nil it is Life, or what a pattern file says."
   "Return the arguments that start a game on what the selected window has."
   (if (not (eq (current-buffer) (window-buffer)))
       (list :range (life-ls--range (point-min) (point-max)))
-    (let* ((height (floor (window-screen-lines)))
+    (let* ((height (ceiling (window-screen-lines)))
            (beg (max (point-min) (window-start)))
            ;; A game truncates lines, and so has more of them on show.
            (truncate-lines t)

@@ -79,7 +79,7 @@
   (life-ls-canvas-tests--see '(life-ls--export "text") "*****\n")
   (life-ls-testing-xdotool "click" 5)
   (life-ls-canvas-tests--see '(plist-get life-ls--view :scale) "8 px per cell")
-  (life-ls-canvas-tests--move (life-ls-testing-ask '(* 8 (frame-char-width))) -6)
+  (life-ls-canvas-tests--move (life-ls-testing-ask '(* 11 (frame-char-width))) -6)
   (life-ls-testing-xdotool "click" 1)
   (life-ls-canvas-tests--see '(life-ls--status :generation) 1))
 
