@@ -1,5 +1,5 @@
 /** The `life-ls.*` commands. The manifest says where each appears and which keys run it. */
-import { commands, Disposable, Uri, window, workspace } from "vscode";
+import { commands, Disposable, type TextEditor, Uri, window } from "vscode";
 import type { Canvases } from "./canvas/canvases";
 import { PATTERN_LANGUAGES } from "./daemon/client";
 import type { Daemon } from "./daemon/daemon";
@@ -33,11 +33,32 @@ async function start({ focus, starter, daemon }: Parts): Promise<void> {
   const editor = window.activeTextEditor;
   if (focus.session) return focus.session.resume();
   if (!editor) throw new Error("Open some text first, or run Life: Open Canvas.");
-  const { document, selection } = editor;
-  if (!PATTERN_LANGUAGES.includes(document.languageId) || !selection.isEmpty)
-    return starter.start(editor);
-  await daemon.share(document);
-  await daemon.command("life.open", { uri: document.uri.toString() });
+  const isWholePattern =
+    PATTERN_LANGUAGES.includes(editor.document.languageId) && editor.selection.isEmpty;
+  await (isWholePattern ? openAtCursor(daemon, editor, false) : starter.start(editor));
+}
+
+/** Opens the pattern at the cursor, and says whether there is one. */
+async function openAtCursor(
+  daemon: Daemon,
+  { document, selection }: TextEditor,
+  canvas: boolean,
+): Promise<boolean> {
+  const isPatternFile = PATTERN_LANGUAGES.includes(document.languageId);
+  if (!isPatternFile && !daemon.isShared(document)) return false;
+  const { line, character } = selection.active;
+  try {
+    await daemon.share(document);
+    await daemon.command("life.open", {
+      uri: document.uri.toString(),
+      position: { line, character },
+      canvas,
+    });
+    return true;
+  } catch (error) {
+    if (isPatternFile) throw error;
+    return false;
+  }
 }
 
 /** `file` comes from the explorer's menu or a tab's title. */
@@ -46,27 +67,19 @@ async function openCanvas(
   file: unknown,
 ): Promise<void> {
   const editor = window.activeTextEditor;
-  if (file instanceof Uri && file.toString() !== editor?.document.uri.toString()) {
-    const game = sessions.all.find(({ game }) => game.uri === file.toString())?.game;
-    if (game) return canvases.show(game, nameOf(file));
-    if (file.scheme === "file") return canvases.create({ path: file.fsPath }, nameOf(file));
-    return canvases.create(
-      { pattern: (await workspace.openTextDocument(file)).getText() },
-      nameOf(file),
-    );
-  }
-  if (focus.session) return canvases.show(focus.session.game, nameOf(focus.session.document.uri));
-  if (focus.workbench) return canvases.copy(focus.workbench.uri);
-  if (!editor) return canvases.create({});
-  const { document, selection } = editor;
-  if (PATTERN_LANGUAGES.includes(document.languageId)) {
-    return canvases.create({ pattern: document.getText() }, nameOf(document.uri));
-  }
-  if (!daemon.isShared(document)) return canvases.create({});
-  const position = { line: selection.active.line, character: selection.active.character };
-  await daemon
-    .command("life.open", { uri: document.uri.toString(), position, canvas: true })
-    .catch(() => canvases.create({}));
+  const uri = file instanceof Uri ? file : editor?.document.uri;
+  const isActive = uri?.toString() === editor?.document.uri.toString();
+  const session = isActive
+    ? focus.session
+    : sessions.all.find(({ game }) => game.uri === uri?.toString());
+  if (session) return canvases.show(session.game, nameOf(session.document.uri));
+  if (isActive && focus.workbench) return canvases.copy(focus.workbench.uri);
+  const isSavedPattern =
+    editor && PATTERN_LANGUAGES.includes(editor.document.languageId) && !editor.document.isDirty;
+  if (uri?.scheme === "file" && (!isActive || isSavedPattern))
+    return canvases.create({ path: uri.fsPath }, nameOf(uri));
+  const source = uri && !isActive ? await window.showTextDocument(uri) : editor;
+  if (!source || !(await openAtCursor(daemon, source, true))) await canvases.create({});
 }
 
 function table(parts: Parts): Record<string, Command> {

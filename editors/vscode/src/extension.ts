@@ -8,6 +8,7 @@ import { Indicators } from "./indicators";
 import { report } from "./messages";
 import { Patterns } from "./patterns";
 import { Copies, COPY_SCHEME } from "./text/copies";
+import { Drafts } from "./text/drafts";
 import { Notes } from "./text/notes";
 import { Recovery } from "./text/recovery";
 import { Sessions } from "./text/sessions";
@@ -20,7 +21,8 @@ export function activate({ extensionUri, subscriptions, workspaceState }: Extens
   const daemon = (running = new Daemon(extensionUri.fsPath));
   const copies = new Copies();
   const sessions = new Sessions(daemon);
-  const starter = new Starter(daemon, sessions, copies);
+  const drafts = new Drafts(workspaceState);
+  const starter = new Starter(daemon, sessions, copies, drafts);
   const notes = new Notes(workspaceState, sessions);
   const recovery = new Recovery(daemon, sessions, notes);
   const patterns = new Patterns(daemon, sessions);
@@ -52,7 +54,7 @@ export function activate({ extensionUri, subscriptions, workspaceState }: Extens
     workbenches,
     focus,
   );
-  copies.closeLeftovers().catch(report);
+  Promise.all([copies.closeLeftovers(), drafts.reopen()]).catch(report);
 }
 
 export async function deactivate(): Promise<void> {

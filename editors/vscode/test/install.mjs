@@ -1,9 +1,9 @@
 /** Installs the VSIX in DIST into an empty profile with code-server's own defaults, and plays. */
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { mkdirSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { test } from "node:test";
-import { becomes, Editor } from "./support/editor.mjs";
+import { becomes, Editor, eventually } from "./support/editor.mjs";
 import { requireTools } from "./support/server.mjs";
 import { BLINKER, STANDING, startBlinker } from "./support/texts.mjs";
 
@@ -14,9 +14,13 @@ const vsix = resolve(
 );
 const editor = new Editor(requireTools("the test of the VSIX"));
 
-test("the VSIX installs, and plays with the daemon inside it", async (context) => {
+test("the VSIX installs, and plays with its own daemon whatever an untrusted folder says", async (context) => {
   context.after(() => editor.dispose());
-  await editor.launch({ vsix, settings: { "files.autoSave": undefined } });
+  mkdirSync(editor.path(".vscode"));
+  editor.write(".vscode/settings.json", JSON.stringify({ "life-ls.path": editor.path("absent") }));
+  const defaults = { "files.autoSave": undefined, "security.workspace.trust.enabled": true };
+  await editor.launch({ vsix, settings: defaults });
+  await becomes(() => editor.read(".statusbar"), /Restricted Mode/);
   await startBlinker(editor, "first.txt");
   await editor.press("y");
   await editor.shows(STANDING);
@@ -25,4 +29,13 @@ test("the VSIX installs, and plays with the daemon inside it", async (context) =
   await becomes(() => editor.tab(), "first.txt");
   await editor.shows(BLINKER);
   assert.equal(editor.disk("first.txt"), BLINKER);
+
+  editor.server.configure({ ...defaults, "life-ls.path": editor.path("missing") });
+  await eventually(async () => {
+    await editor.command("Life: Restart Server");
+    await eventually(
+      async () => assert.match(await editor.notices(), /Cannot run .*missing.*set life-ls.path/),
+      2000,
+    );
+  });
 });

@@ -21,8 +21,8 @@ export function themeColors(): Surface["colors"] {
   };
   return {
     background: resolve("editor-background"),
-    live: resolve("life-ls-live"),
-    born: resolve("life-ls-born"),
+    live: resolve("life-liveCell"),
+    born: resolve("life-bornCell"),
     grid: resolve("editor-foreground", GRID_OPACITY),
   };
 }

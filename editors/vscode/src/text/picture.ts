@@ -25,7 +25,7 @@ export class ReadOnly extends Error {
 }
 
 const BORN = window.createTextEditorDecorationType({
-  color: new ThemeColor("life-ls.born"),
+  color: new ThemeColor("life.bornCell"),
   rangeBehavior: DecorationRangeBehavior.ClosedClosed,
 });
 /** Colouring more runs than this would cost more than drawing the frame. */

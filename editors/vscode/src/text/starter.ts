@@ -14,6 +14,7 @@ import type { Daemon } from "../daemon/daemon";
 import { nameOf, showAsNew } from "../documents";
 import { describe, inform } from "../messages";
 import type { Copies } from "./copies";
+import type { Drafts } from "./drafts";
 import { lineRange, replaceText } from "./edits";
 import { ReadOnly } from "./picture";
 import type { Session } from "./session";
@@ -42,6 +43,7 @@ export class Starter {
     private readonly daemon: Daemon,
     private readonly sessions: Sessions,
     private readonly copies: Copies,
+    private readonly drafts: Drafts,
   ) {}
 
   /** Plays on the selection, or on what is visible, where `life-ls.playIn` says. */
@@ -50,10 +52,10 @@ export class Starter {
     const settings = workspace.getConfiguration("life-ls", document);
     const playIn = settings.get<string>("playIn");
     const edges = settings.get<string>("edges");
-    const args = { ...chooseWindow(editor), edges, journal: settings.get("journal") };
+    const args = { ...chooseWindow(editor), edges, journal: settings.get("journal", true) };
     if (playIn === "file") return this.inFile(editor, args);
     // With no journal, a crash would take the only copy of unsaved text.
-    const risky = savesItself(document) || !settings.get("journal");
+    const risky = savesItself(document) || !args.journal;
     if (playIn === "copy" || risky || !(await isWritable(document))) {
       return this.onCopy(editor, args);
     }
@@ -90,7 +92,7 @@ export class Starter {
     await this.begin(session, document.languageId, args);
   }
 
-  private async onCopy(editor: TextEditor, args: object): Promise<void> {
+  private async onCopy(editor: TextEditor, args: { journal: boolean }): Promise<void> {
     const { document: source, viewColumn = ViewColumn.Active, visibleRanges } = editor;
     const { active } = editor.selection;
     const { tabSize } = editor.options;
@@ -103,8 +105,10 @@ export class Starter {
       if (outcome === "replaced") await showAsNew(after);
       else if (after !== before)
         await this.carryBack(source, before, after, outcome === "kept" ? args : undefined);
+      this.drafts.forget(session);
       await this.copies.close(copy.uri);
     });
+    if (args.journal) this.drafts.watch(session, before);
     const shown = await window.showTextDocument(copy, {
       viewColumn,
       preview: false,

@@ -62,6 +62,8 @@ export class Workbench {
     const pty: Pseudoterminal = {
       onDidWrite: this.written.event,
       open: (dimensions) => {
+        // Only now is there something that can take the focus.
+        this.terminal?.show();
         this.written.fire(SET_UP);
         this.resize(dimensions);
       },
@@ -80,7 +82,6 @@ export class Workbench {
       iconPath: new ThemeIcon("tools"),
       isTransient: true,
     });
-    this.terminal.show();
   }
 
   /** No extension can keep a tab from closing, so the question about unsaved objects comes after. */

@@ -77,7 +77,7 @@ export default function canvas(editor) {
     await editor.answer("How many", "30");
     await page.reads("population", "41");
     await editor.press("v");
-    await editor.answer("Save the universe", editor.path("gun.cells"));
+    await editor.saveAs("gun.cells");
     await becomes(() => editor.disk("gun.cells").replace(/^!.*/gm, "").match(/O/g).length, 41);
     await editor.press("1", "x", "x");
     await page.reads("far", "1 px = 4 cells");

@@ -26,6 +26,14 @@ export default function copies(editor) {
     await becomes(() => editor.disk("kept.yaml"), BLINKER);
   });
 
+  it("gives the file what was typed outside the window, when the copy's tab is closed", async () => {
+    await startBlinker(editor, "typed.yaml");
+    await editor.press("Control+Home", "x");
+    await becomes(() => editor.prompt(), /paused/);
+    await editor.command("View: Close Editor");
+    await becomes(() => editor.disk("typed.yaml"), `x${BLINKER}`);
+  });
+
   it("plays on a copy of a read-only file", async () => {
     await startBlinker(editor, "locked.txt");
     assert.equal(await editor.tab(), "Life on locked.txt");

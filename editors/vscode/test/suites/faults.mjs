@@ -11,7 +11,6 @@ const random = seeded(Number(process.env.SEED ?? 1983));
 
 export default function faults(editor) {
   const { server } = editor;
-  const signal = (name) => server.daemons().forEach((id) => process.kill(id, name));
 
   /** Types text that only the buffer has, starts a game, and lets it reach a random moment. */
   async function playAWhile(unsaved, longest) {
@@ -27,7 +26,7 @@ export default function faults(editor) {
     await editor.open("daemon.txt", SOURCE);
     for (let round = 1; round <= KILLS; round++) {
       await playAWhile("#", 500);
-      signal("SIGKILL");
+      server.signalDaemons("SIGKILL");
       await editor.shows("#".repeat(round) + SOURCE);
       await becomes(() => editor.prompt(), "");
     }
@@ -36,7 +35,7 @@ export default function faults(editor) {
 
   it("saves and restores the text while the daemon hangs", async () => {
     await startBlinker(editor, "hung.txt");
-    signal("SIGSTOP");
+    server.signalDaemons("SIGSTOP");
     await editor.press("y", "Control+Home", "x", "Control+s");
     await becomes(() => editor.disk("hung.txt"), `x${BLINKER}`);
     await editor.command("Life: Restart Server");

@@ -45,8 +45,33 @@ export default function game(editor) {
     await editor.open("held.c", SOURCE);
     await editor.start();
     await editor.shows(/^\*\* \*\*\* \*{8} [* \n]+$/);
-    for (let repeat = 0; repeat < 40; repeat++) await editor.keyboard.down("y");
+    const frames = await editor.page
+      .locator(".editor-instance .view-lines")
+      .evaluateHandle((lines) => {
+        const seen = new Set();
+        const picture = () =>
+          [...lines.children]
+            .map((line) => line.style.top + line.textContent)
+            .sort()
+            .join();
+        new MutationObserver(() => seen.add(picture())).observe(lines, {
+          childList: true,
+          subtree: true,
+        });
+        return seen;
+      });
+    // The keys outrun a daemon that is stopped. The digit shows when all of them have arrived.
+    editor.server.signalDaemons("SIGSTOP");
+    for (let repeat = 0; repeat < 20; repeat++) await editor.keyboard.down("y");
     await editor.keyboard.up("y");
+    await editor.press("7");
+    await becomes(() => editor.prompt(), /^Step 7/).finally(() =>
+      editor.server.signalDaemons("SIGCONT"),
+    );
+    await becomes(() => editor.generation(), 20);
+    await eventually(async () =>
+      assert.ok([1, 2, 3].includes(await frames.evaluate(({ size }) => size))),
+    );
     await editor.screenshot("a game on source code");
     await editor.press("Escape");
     await editor.shows(SOURCE);
@@ -79,6 +104,7 @@ export default function game(editor) {
     await becomes(() => editor.notices(), /no such rule/);
     await editor.press("r");
     await editor.answer("Which rule", "B/S");
+    await editor.page.getByLabel("Rule B/S,").first().waitFor();
     await editor.press("y");
     await becomes(() => editor.counts(), "Generation 2: population 0, births 0, deaths 6");
     await editor.press("q");
@@ -117,6 +143,19 @@ export default function game(editor) {
     await editor.shows(STANDING);
     await editor.command("Life: Restart Server");
     await editor.shows(BLINKER);
+  });
+
+  it("cancels a long step, and opens the manual", async () => {
+    await startBlinker(editor, "long.txt");
+    await editor.press("r");
+    await editor.answer("Which rule", "B234/S");
+    await editor.page.getByLabel("Rule B234/S,").first().waitFor();
+    await editor.press(..."999999999y");
+    await editor.command("Life: Halt");
+    await editor.press("y");
+    await becomes(() => editor.generation(), 1);
+    await editor.press("Shift+Slash");
+    await becomes(() => editor.tab(), /manual/);
   });
 
   it("refuses a blank region, and leaves the keys alone", async () => {

@@ -42,7 +42,7 @@ export default function saving(editor) {
   it("writes the text under a new name too", async () => {
     await startBlinker(editor, "old.txt");
     await editor.command("File: Save As...");
-    await editor.answer("Save As", editor.path("new.txt"));
+    await editor.saveAs("new.txt");
     await becomes(() => editor.tab(), "new.txt");
     await becomes(() => editor.disk("new.txt"), BLINKER);
     assert.equal(editor.disk("old.txt"), BLINKER);
@@ -54,9 +54,20 @@ export default function saving(editor) {
     await editor.command("View: Close Editor");
     await editor.clickButton("Save");
     await becomes(() => editor.disk("closed.txt"), `x${BLINKER}`);
+    await becomes(() => editor.tab(), "");
     await editor.open("closed.txt");
     await editor.press("Control+Home", "y");
     await editor.shows(`yx${BLINKER}`);
+  });
+
+  it("gives the text back before a file is renamed", async () => {
+    await startBlinker(editor, "before.txt");
+    await editor.page.locator(".explorer-item", { hasText: "before.txt" }).click();
+    await editor.press("F2");
+    await editor.page.locator(".explorer-item input").fill("after.txt");
+    await editor.press("Enter");
+    await becomes(() => editor.tab(), "after.txt");
+    await editor.shows(BLINKER);
   });
 
   it("lets auto save write only the text, when told to play in the file", async () => {
@@ -66,12 +77,20 @@ export default function saving(editor) {
     assert.equal(editor.disk("forced.ini"), BLINKER);
   });
 
-  it("brings the text back when the window reloads during a pause", async () => {
-    await startBlinker(editor, "reloaded.txt");
-    await editor.press("Control+Home", "x", "Enter");
-    await editor.shows(`x\n${LYING}`);
+  it("brings the text back when the window reloads during a pause, in a file or on a copy", async () => {
+    for (const name of ["reloaded.txt", "reloaded.yaml"]) {
+      await startBlinker(editor, name);
+      await editor.press("Control+Home", "x", "Enter");
+      await editor.shows(`x\n${LYING}`);
+      await becomes(() => editor.prompt(), /paused/);
+    }
     await editor.reload();
+    await becomes(() => editor.tab(), /^x$|Untitled/);
+    await editor.shows(`x\n${BLINKER}`);
+    await becomes(async () => (await editor.read(".tab")).includes("Life on"), false);
+    await editor.open("reloaded.txt");
     await editor.shows(`x\n${BLINKER}`);
     assert.equal(editor.disk("reloaded.txt"), BLINKER);
+    assert.equal(editor.disk("reloaded.yaml"), BLINKER);
   });
 }

@@ -14,7 +14,10 @@ export default function workbench(editor) {
       .slice(0, -2)
       .filter((row) => row.includes("O"))
       .map((row) => row.replace(/[^O]/g, ""));
-  const opened = () => becomes(message, /;help lists/);
+  async function opened() {
+    await editor.page.locator(".terminal-editor .xterm.focus").waitFor();
+    await becomes(message, /;help lists/);
+  }
   async function prints(keys, expected) {
     await editor.keyboard.type(keys);
     await becomes(message, expected);

@@ -47,15 +47,19 @@ export class Editor {
   async openWindow() {
     this.page = await this.context.newPage();
     this.keyboard = this.page.keyboard;
-    this.page.on("dialog", (dialog) => dialog.accept());
+    this.page.on("dialog", (dialog) => dialog.dismiss());
     await this.page.goto(this.server.url.href);
     await this.loaded();
   }
 
+  /** VS Code objects to a reload until it has backed up unsaved text, and gets its way. */
   async reload() {
-    const loading = this.page.waitForEvent("load");
-    await this.command("Developer: Reload Window");
-    await loading;
+    const loading = this.page.waitForEvent("load", { timeout: 4 * PATIENCE_MS }).then(() => true);
+    for (let isLoaded = false; !isLoaded;) {
+      const objection = this.page.waitForEvent("dialog", { timeout: 0 }).catch(() => undefined);
+      await this.command("Developer: Reload Window");
+      isLoaded = (await Promise.race([loading, objection])) === true;
+    }
     await this.loaded();
   }
 
@@ -103,20 +107,18 @@ export class Editor {
     await eventually(async () => {
       await this.keyboard.press(key);
       await this.input.fill(query, { timeout: 3000 });
-      await this.row(label).waitFor({ timeout: 3000 });
+      await this.pick(label, 3000);
     });
-    await this.accept(label);
   }
 
   /** Takes an entry of the quick pick that is opening. */
-  async pick(label) {
-    await this.row(label).waitFor();
-    await this.accept(label);
-  }
-
-  async accept(label) {
-    const isFocused = await this.row(label).evaluate((row) => row.classList.contains("focused"));
-    await (isFocused ? this.keyboard.press("Enter") : this.row(label).click());
+  async pick(label, timeout) {
+    const row = this.row(label);
+    await row.waitFor({ timeout });
+    const isFocused = await row.evaluate(({ classList }) => classList.contains("focused"), null, {
+      timeout,
+    });
+    await (isFocused ? this.keyboard.press("Enter") : row.click({ timeout }));
   }
 
   row(label) {
@@ -133,6 +135,17 @@ export class Editor {
   async answer(title, text) {
     await this.page.locator(".quick-input-title:visible", { hasText: title }).waitFor();
     await this.input.fill(text);
+    await this.keyboard.press("Enter");
+    await this.input.waitFor({ state: "hidden" });
+  }
+
+  /** Answers a dialog that asks where to save, once it has listed its folder. */
+  async saveAs(name) {
+    const busy = this.page.locator(".quick-input-progress.active");
+    await this.row("..").waitFor();
+    await busy.waitFor({ state: "detached" });
+    await this.input.fill(this.path(name));
+    await busy.waitFor({ state: "detached" });
     await this.keyboard.press("Enter");
   }
 
@@ -224,7 +237,7 @@ export class Editor {
 
   /** Closes every tab without saving, and clears the notifications. */
   async reset() {
-    await this.press("Escape");
+    await this.press("Escape", "Escape");
     if ((await this.notices()) !== "") await this.command("Notifications: Clear All Notifications");
     const tabs = this.page.locator(".editor-group-container .tab");
     const discard = this.page.getByRole("button", { name: "Don't Save" });

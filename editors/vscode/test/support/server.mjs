@@ -17,6 +17,8 @@ const SETTINGS = {
   "files.autoSaveDelay": 200,
   "files.hotExit": "onExitAndWindowClose",
   "git.enabled": false,
+  "security.workspace.trust.enabled": false,
+  "security.workspace.trust.startupPrompt": "never",
   "terminal.integrated.gpuAcceleration": "off",
   "window.confirmBeforeClose": "never",
   "workbench.colorTheme": "Default Dark Modern",
@@ -95,7 +97,7 @@ export class Server {
       "none",
       "--ignore-last-opened",
     ];
-    const quiet = ["--disable-workspace-trust", "--disable-telemetry", "--disable-update-check"];
+    const quiet = ["--disable-telemetry", "--disable-update-check"];
     this.child = spawn(this.program, [...this.profile, ...address, ...quiet], {
       env: this.env,
       detached: true,
@@ -118,6 +120,10 @@ export class Server {
     return lines
       .filter((line) => line.includes(this.root) && line.endsWith("life-ls serve"))
       .map((line) => parseInt(line));
+  }
+
+  signalDaemons(signal) {
+    for (const id of this.daemons()) process.kill(id, signal);
   }
 
   /** Kills the editor, its extension host and the daemon at one stroke. */
