@@ -27,7 +27,8 @@ mod workbench;
 #[doc(hidden)]
 pub use cli::main;
 pub use engine::{Bounds, Error, Rule, RuleError, Universe};
-pub use pattern::{Format, Pattern, ReadError, UnknownFormat, WriteError, read, write};
+pub use pattern::{Format, Pattern, ReadError, UnknownFormat, WriteError, write};
 #[cfg(fuzzing)]
 #[doc(hidden)]
 pub use workbench::fuzzing;
+pub use workbench::read;

@@ -60,7 +60,11 @@ impl Shell {
 fn finish(child: Child) -> Done {
     let output = child.wait_with_output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
-    Done { status: output.status.code().unwrap(), out: text(output.stdout), errors: text(output.stderr) }
+    Done {
+        status: output.status.code().unwrap(),
+        out: text(output.stdout),
+        errors: text(output.stderr),
+    }
 }
 
 #[track_caller]
@@ -132,7 +136,11 @@ fn an_output_file_takes_the_format_of_its_extension() {
 
 #[test]
 fn bad_input_names_its_cause() {
-    let files = [("bad.txt", "x = 3, y = 1\n3?!"), ("prose.rle", "Dear reader\n"), ("brain.rle", "x = 1, y = 1, rule = /2/3\no!")];
+    let files = [
+        ("bad.txt", "x = 3, y = 1\n3?!"),
+        ("prose.rle", "Dear reader\n"),
+        ("brain.rle", "x = 1, y = 1, rule = /2/3\no!"),
+    ];
     let shell = Shell::with(&files);
     shell.fails("run bad.txt", 1, "bad.txt: line 2, column 2: unexpected `?`");
     shell.fails("run prose.rle", 1, "`--from text` reads it as text");
@@ -150,13 +158,22 @@ fn bad_input_names_its_cause() {
 
 #[test]
 fn check_lists_every_problem() {
-    let files = [("good.rle", GLIDER), ("open.rle", "x = 3, y = 1\n3o"), ("bad.cells", "!Name: a\n.X\u{1b}O.\n"), ("bad.l", "3o\n;nonsense\n")];
+    let files = [
+        ("good.rle", GLIDER),
+        ("open.rle", "x = 3, y = 1\n3o"),
+        ("bad.cells", "!Name: a\n.X\u{1b}O.\n"),
+        ("bad.l", "3o\n;nonsense\n"),
+    ];
     let shell = Shell::with(&files);
     assert_eq!(shell.out("check good.rle", ""), "");
-    assert_eq!(shell.out("check open.rle", ""), "open.rle:2:3: warning: the pattern has no final `!`\n");
+    assert_eq!(
+        shell.out("check open.rle", ""),
+        "open.rle:2:3: warning: the pattern has no final `!`\n"
+    );
     assert_eq!(shell.run("check --strict open.rle", "").status, 1);
     let done = shell.run("check bad.cells missing.rle bad.l good.rle", "");
-    let places: Vec<_> = done.out.lines().map(|line| line.split(" error: ").next().unwrap()).collect();
+    let places: Vec<_> =
+        done.out.lines().map(|line| line.split(" error: ").next().unwrap()).collect();
     assert_eq!(places, ["bad.cells:2:2:", "bad.cells:2:3:", "missing.rle:", "bad.l:2:1:"]);
     assert!(done.status == 1 && !done.out.contains('\u{1b}'));
 }

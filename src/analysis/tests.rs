@@ -1,9 +1,10 @@
 use super::*;
 use crate::pattern::shape::{Orientation, turned};
-use crate::pattern::{Class, builtins, named, read};
+use crate::pattern::{Class, Format, builtins, named, parse};
 
 fn universe(source: &str) -> Universe {
-    named(source).or_else(|_| read(source.as_bytes())).unwrap().universe
+    let rle = || parse(source, Format::Rle, Default::default()).into_result(source);
+    named(source).or_else(|_| rle()).unwrap().universe
 }
 
 /// Several patterns, each with its top left corner at a place.
@@ -143,7 +144,10 @@ fn a_gun_is_one_only_if_its_ships_get_away() {
 fn other_rules_and_grids() {
     check("x = 2, y = 2, rule = B36/S23\n2o$2o!", "block: still life");
     check("x = 3, y = 1, rule = B3/S\n3o!", "dies at generation 2");
-    check("x = 4, y = 2, rule = B2/S\nb2o$o2bo!", "spaceship, c orthogonal, heading north, period 1");
+    check(
+        "x = 4, y = 2, rule = B2/S\nb2o$o2bo!",
+        "spaceship, c orthogonal, heading north, period 1",
+    );
     check("x = 3, y = 3, rule = B3/S23:T8,8\nbo$2bo$3o!", "glider: oscillator, period 32");
     let report = report(&universe("x = 3, y = 3, rule = B3/S23:P8,8\nbo$2bo$3o!"));
     assert_eq!(report.detail().unwrap(), "It leaves 4 cells: 1 block.");
@@ -192,7 +196,13 @@ fn soups_stay_as_they_are_said_to_settle() {
 
 #[test]
 fn the_object_at_a_cell() {
-    let all = scene(&[("pulsar", 0, 0), ("beehive", 30, 0), ("glider", 50, 0), ("xs11_g8o652z11", 70, 0), ("4o!", 90, 0)]);
+    let all = scene(&[
+        ("pulsar", 0, 0),
+        ("beehive", 30, 0),
+        ("glider", 50, 0),
+        ("xs11_g8o652z11", 70, 0),
+        ("4o!", 90, 0),
+    ]);
     let at = |x, y| object_at(&all, (x, y)).map(|object| object.to_string());
     assert_eq!(at(3, 0).unwrap(), "pulsar (oscillator, period 3)");
     assert_eq!(at(31, 1).unwrap(), "beehive (still life)");

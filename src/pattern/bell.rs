@@ -5,6 +5,7 @@
 
 use std::io::{self, Write};
 
+use super::detect::is_prose;
 use super::lines::{Line, filled_lines, lines};
 use super::pen::Pen;
 use super::reader::{Facts, Outcome, Reader, append_digit, stray, whole_number};
@@ -19,7 +20,16 @@ const MAX_GAP: u64 = 100;
 
 /// Whether `text` only moves and draws, so that reading it needs no interpreter.
 pub(crate) fn is_picture(text: &str) -> bool {
-    filled_lines(text).all(|line| rule_command(line).is_some() || is_picture_line(line.text))
+    body(text).all(|line| rule_command(line).is_some() || is_picture_line(line.text))
+}
+
+/// The lines from the first that is filled, without a title that stands above the header.
+fn body(text: &str) -> impl Iterator<Item = Line<'_>> {
+    let is_title =
+        |line: &Line| is_prose(line.text) && !line.text.starts_with(['!', '#', ';', ':']);
+    let below = filled_lines(text).find(|line| !is_title(line));
+    let start = below.filter(|&line| header(line).is_some()).map_or(0, |line| line.span().start);
+    lines(text).skip_while(move |line| line.text.is_empty() || line.span().start < start)
 }
 
 fn is_picture_line(text: &str) -> bool {
@@ -57,10 +67,11 @@ pub(super) fn read(text: &str, reader: &mut Reader) -> Outcome {
     let facts = &mut reader.facts;
     let mut pen = Pen::new(&mut reader.universe, 0, 0);
     // A space is a move, so only the indentation that all lines share is left out.
-    let margin = filled_lines(text).map(|line| line.indent).min().unwrap_or(0);
+    let margin =
+        body(text).filter(|line| !line.text.is_empty()).map(|line| line.indent).min().unwrap_or(0);
     let mut pointer = 0;
     let mut has_header = false;
-    for line in lines(text).skip_while(|line| line.text.is_empty()) {
+    for line in body(text) {
         if let Some(argument) = rule_command(line) {
             set_rule(argument, facts);
         } else if let Some((name, generation)) = header(line).filter(|_| !has_header) {

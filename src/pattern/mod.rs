@@ -32,10 +32,10 @@ pub(crate) use detect::{detect, looks_like_runs};
 pub use format::{Format, UnknownFormat};
 pub(crate) use library::{library_files, locate};
 pub use problem::ReadError;
-pub(crate) use problem::{Fix, Parsed, Problem, Severity};
+pub(crate) use problem::{Parsed, Problem, Severity};
 pub(crate) use rewrite::{rewrite, tidy, written};
 pub use write::{WriteError, write};
-pub(crate) use write::{save, save_as, write_atomically, write_file};
+pub(crate) use write::{save, write_atomically, write_file};
 
 use crate::engine::{Error, Rule, Settings, Universe};
 
@@ -81,15 +81,6 @@ impl Pattern {
     }
 }
 
-/// Reads the bytes of a pattern file in any [`Format`], gzipped or not.
-///
-/// Of Bell's files it reads the pictures, and refuses those that are programs.
-pub fn read(bytes: &[u8]) -> Result<Pattern, ReadError> {
-    let text = decode(bytes)?;
-    let format = detect(&text).ok_or_else(|| ReadError::new("this is in no pattern format"))?;
-    parse(&text, format, Settings::default()).into_result(&text)
-}
-
 /// Reads `text` as `format`. The pattern is only to be trusted if no problem is an error.
 pub(crate) fn parse(text: &str, format: Format, settings: Settings) -> Parsed {
     let mut reader = reader::Reader::new(settings);
@@ -102,5 +93,5 @@ pub(crate) fn parse(text: &str, format: Format, settings: Settings) -> Parsed {
         Format::Apgcode => apgcode::read(text, &mut reader),
         Format::Bell => bell::read(text, &mut reader),
     };
-    reader.finish(format, outcome)
+    reader.finish(outcome)
 }

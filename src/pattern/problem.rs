@@ -3,8 +3,8 @@
 use std::fmt;
 use std::ops::Range;
 
+use super::Pattern;
 use super::lines::line_and_column;
-use super::{Format, Pattern};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Severity {
@@ -81,7 +81,6 @@ impl Problem {
 pub(super) type PictureRow = (Range<usize>, (i64, i64));
 
 pub(crate) struct Parsed {
-    pub format: Format,
     pub pattern: Pattern,
     /// In the order of the text.
     pub problems: Vec<Problem>,
@@ -92,8 +91,8 @@ pub(crate) struct Parsed {
 }
 
 impl Parsed {
-    pub(crate) fn new(format: Format, pattern: Pattern, problems: Vec<Problem>) -> Self {
-        Parsed { format, pattern, problems, unknown_rule: None, rows: Vec::new() }
+    pub(crate) fn new(pattern: Pattern, problems: Vec<Problem>) -> Self {
+        Parsed { pattern, problems, unknown_rule: None, rows: Vec::new() }
     }
 
     /// The cell that a byte of a picture stands for.

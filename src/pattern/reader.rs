@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::lines::{Line, is_blank, strip_prefix};
 use super::problem::PictureRow;
-use super::{Format, Parsed, Pattern, Problem, Severity};
+use super::{Parsed, Pattern, Problem, Severity};
 use crate::engine::{LIMIT, MAX_GENERATION, Rule, Settings, Universe};
 
 /// How many problems of one severity are worth reporting.
@@ -60,7 +60,7 @@ impl Reader {
         reader
     }
 
-    pub(super) fn finish(self, format: Format, outcome: Outcome) -> Parsed {
+    pub(super) fn finish(self, outcome: Outcome) -> Parsed {
         let Facts {
             name,
             author,
@@ -93,7 +93,7 @@ impl Reader {
         }
         pattern.universe.set_generation(generation);
         problems.sort_by_key(|problem| problem.span.start);
-        Parsed { unknown_rule, rows, ..Parsed::new(format, pattern, problems) }
+        Parsed { unknown_rule, rows, ..Parsed::new(pattern, problems) }
     }
 }
 

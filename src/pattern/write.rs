@@ -102,10 +102,6 @@ impl<W: Write> Write for Limited<W> {
 pub(crate) fn save(pattern: &Pattern, path: &Path) -> Result<(), WriteError> {
     let format =
         Format::from_path(path).ok_or_else(|| WriteError::UnknownExtension(path.into()))?;
-    save_as(pattern, format, path)
-}
-
-pub(crate) fn save_as(pattern: &Pattern, format: Format, path: &Path) -> Result<(), WriteError> {
     Ok(write_file(path, |out| Ok(write(pattern, format, out)?))?)
 }
 

@@ -80,5 +80,5 @@ pub(crate) fn parse(text: &str, format: Format, settings: Settings) -> Parsed {
     pattern.universe = Arc::unwrap_or_clone(universe);
     pattern.universe.configure(settings);
     pattern.placed = true;
-    Parsed::new(format, pattern, problems.into_iter().collect())
+    Parsed::new(pattern, problems.into_iter().collect())
 }

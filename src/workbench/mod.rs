@@ -37,6 +37,7 @@ use self::fault::{Fault, Result};
 use self::input::{Body, Input, Next};
 use self::keyboard::Keyboard;
 use self::keys::Mode;
+pub use self::load::read;
 pub(crate) use self::load::{format_of, parse, read_file};
 use self::objects::Objects;
 use self::sandbox::BYTES_PER_UNIT;

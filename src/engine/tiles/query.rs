@@ -20,11 +20,11 @@ impl Tiles {
 
     /// The smallest rectangle around a tile's live cells.
     fn occupied(&self, tile: usize) -> Option<Bounds> {
-        let (Extent { rows, columns }, Bounds { x, y, .. }) =
-            (self.now.extents[tile], square(self.places[tile]));
+        let Extent { rows, columns } = self.now.extents[tile];
         let first = |mask: u64| i64::from(mask.trailing_zeros()) - HALO as i64;
         let last = |mask: u64| i64::from(mask.ilog2()) - HALO as i64;
         (rows != 0).then(|| {
+            let Bounds { x, y, .. } = square(self.places[tile]);
             Bounds::spanning(x + first(columns), y + first(rows), x + last(columns), y + last(rows))
         })
     }

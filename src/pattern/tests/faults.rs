@@ -45,7 +45,9 @@ fn faults_in_rle() {
 
 #[test]
 fn a_rule_of_another_family_is_named() {
-    for (rule, family) in [("345/2/4", "Generations"), ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life")] {
+    for (rule, family) in
+        [("345/2/4", "Generations"), ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life")]
+    {
         let error = read(format!("x = 2, y = 1, rule = {rule}\nAB!").as_bytes()).err().unwrap();
         assert!(error.to_string().contains(family), "{error}");
         assert_eq!(error.place(), Some((1, 22)));
@@ -112,9 +114,34 @@ fn a_near_miss_suggests_a_name() {
 }
 
 const PIECES: [&str; 28] = [
-    "x = 3, y = 2", ", rule = ", "B3/S23", ":T4,4", "\n", "\n", "\r", "#P ", "#C é", "#R ", "!", "!",
-    "$", "o", "b", "O", ".", "*", "2", "-1 ", "4611686018427387904", "[M2]\n", "4 1 0 0 1", "> ",
-    "xp2_", "@", "#CXRLE Pos=", "[code]",
+    "x = 3, y = 2",
+    ", rule = ",
+    "B3/S23",
+    ":T4,4",
+    "\n",
+    "\n",
+    "\r",
+    "#P ",
+    "#C é",
+    "#R ",
+    "!",
+    "!",
+    "$",
+    "o",
+    "b",
+    "O",
+    ".",
+    "*",
+    "2",
+    "-1 ",
+    "4611686018427387904",
+    "[M2]\n",
+    "4 1 0 0 1",
+    "> ",
+    "xp2_",
+    "@",
+    "#CXRLE Pos=",
+    "[code]",
 ];
 
 proptest! {

@@ -7,7 +7,7 @@ mod round_trip;
 mod saved;
 mod writing;
 
-use super::{Format, Parsed, Pattern, detect, parse, read};
+use super::{Format, Parsed, Pattern, ReadError, decode, detect, parse};
 use crate::engine::{Settings, Universe};
 
 const GLIDER: &str = ".O.|..O|OOO";
@@ -22,6 +22,12 @@ fn picture(universe: &Universe) -> String {
 
 fn corner(universe: &Universe) -> (i64, i64) {
     universe.bounds().map(|bounds| (bounds.x, bounds.y)).unwrap()
+}
+
+fn read(bytes: &[u8]) -> Result<Pattern, ReadError> {
+    let text = decode(bytes)?;
+    let format = detect(&text).ok_or_else(|| ReadError::new("this is in no pattern format"))?;
+    parse(&text, format, Settings::default()).into_result(&text)
 }
 
 #[track_caller]

@@ -114,7 +114,8 @@ fn a_macrocell_root_has_its_south_east_child_at_0_1() {
 
 #[test]
 fn a_macrocell_file_is_not_expanded() {
-    let branches: String = (4..=60).map(|at| format!("{at}{}\n", format!(" {}", at - 3).repeat(4))).collect();
+    let branches: String =
+        (4..=60).map(|at| format!("{at}{}\n", format!(" {}", at - 3).repeat(4))).collect();
     let universe = load(&format!("[M2]\n**$**$\n{branches}")).universe;
     assert_eq!(universe.population(), 1 << 116);
 }

@@ -4,7 +4,7 @@ use super::*;
 use crate::pattern::{rewrite, tidy};
 
 fn advanced(text: &str) -> Result<String, String> {
-    let Parsed { format, mut pattern, .. } = parsed(text);
+    let (format, mut pattern) = (detect(text).unwrap(), parsed(text).pattern);
     pattern.universe.step(1).unwrap();
     rewrite(text, format, pattern.universe).map_err(|error| error.to_string())
 }
@@ -59,7 +59,10 @@ fn a_format_that_would_lose_something_is_refused() {
 
 #[test]
 fn tidying_corrects_the_header_and_rewraps() {
-    check_tidy("#N G\nx=1,y=1,rule=life\nbx$2\nbo $ 3o", "#N G\nx = 3, y = 3, rule = life\nbx$2bo$3o!");
+    check_tidy(
+        "#N G\nx=1,y=1,rule=life\nbx$2\nbo $ 3o",
+        "#N G\nx = 3, y = 3, rule = life\nbx$2bo$3o!",
+    );
     check_tidy("2$bo$2bo$3o!\n", "x = 3, y = 5\n2$bo$2bo$3o!\n");
     let (long, line) = ("10bo".repeat(30), "10bo".repeat(17));
     let rest = "10bo".repeat(13);

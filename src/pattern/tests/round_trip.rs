@@ -17,23 +17,30 @@ pub(super) fn seeded(cases: u32) -> ProptestConfig {
 
 fn universes() -> impl Strategy<Value = Universe> {
     let length = prop_oneof![4 => 1..4u64, 1 => 1..200u64];
-    let runs = prop::collection::vec((-130..130i64, prop_oneof![-4..4i64, -130..130i64], length), 0..40);
+    let runs =
+        prop::collection::vec((-130..130i64, prop_oneof![-4..4i64, -130..130i64], length), 0..40);
     (runs, prop::sample::select(&RULES[..]), prop_oneof![Just(0), 0..1u64 << 62]).prop_map(
         |(runs, rule, half_generation)| {
             let mut universe = Universe::new(rule.parse().unwrap());
             universe.set_generation(2 * half_generation);
-            runs.into_iter().for_each(|(x, y, length)| universe.set_run(x, y, length, true).unwrap());
+            runs.into_iter()
+                .for_each(|(x, y, length)| universe.set_run(x, y, length, true).unwrap());
             universe
         },
     )
 }
 
 fn patterns() -> impl Strategy<Value = Pattern> {
-    let lines = ["Glider", "é 日本 🙂", "x = 1, y = 1", "3o$!", "#P 1 2", "Rule: none", "a \"b\" > c"];
+    let lines =
+        ["Glider", "é 日本 🙂", "x = 1, y = 1", "3o$!", "#P 1 2", "Rule: none", "a \"b\" > c"];
     let line = || prop::sample::select(lines.to_vec()).prop_map(String::from);
-    let comments = prop::collection::vec(prop_oneof![line(), Just("  set in".into()), Just(String::new())], 0..4);
-    (universes(), prop::option::of(line()), prop::option::of(line()), comments)
-        .prop_map(|(universe, name, author, comments)| Pattern { name, author, comments, ..universe.into() })
+    let comments = prop::collection::vec(
+        prop_oneof![line(), Just("  set in".into()), Just(String::new())],
+        0..4,
+    );
+    (universes(), prop::option::of(line()), prop::option::of(line()), comments).prop_map(
+        |(universe, name, author, comments)| Pattern { name, author, comments, ..universe.into() },
+    )
 }
 
 fn formats() -> impl Iterator<Item = Format> {
@@ -47,7 +54,8 @@ proptest! {
     fn every_format_gives_back_what_it_holds(pattern in patterns()) {
         for format in formats() {
             let text = written(&pattern, format).unwrap();
-            let Parsed { format: detected, pattern: back, problems, .. } = parsed(&text);
+            let detected = detect(&text).unwrap();
+            let Parsed { pattern: back, problems, .. } = parsed(&text);
             prop_assert_eq!((detected, problems), (format, Vec::new()), "{}", text);
             let (old, new) = (&pattern.universe, &back.universe);
             prop_assert_eq!(Shape::of(new), Shape::of(old));
@@ -82,7 +90,8 @@ proptest! {
 
 #[test]
 fn an_apgcode_is_the_same_in_every_phase_and_orientation() {
-    let repeats = |class| matches!(class, Class::StillLife | Class::Oscillator(_) | Class::Spaceship(_));
+    let repeats =
+        |class| matches!(class, Class::StillLife | Class::Oscillator(_) | Class::Spaceship(_));
     for builtin in builtins().iter().filter(|builtin| repeats(builtin.class)) {
         let mut universe = builtin.pattern().universe;
         let code = written(&universe.clone().into(), Format::Apgcode).unwrap();
