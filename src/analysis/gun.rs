@@ -42,9 +42,12 @@ pub(super) fn examine(
     let period = later.generation() - core.generation();
     let generation = budget.earliest(start, start.generation(), core.generation(), |then| {
         let next = budget.replay(then, then.generation() + period)?;
+        // What a ship has yet to knock away also comes back after a period, but is not there for good.
+        let phase = period - core.generation().abs_diff(then.generation()) % period;
+        let late = budget.replay(&later, later.generation() + phase)?;
         let flying: FxHashSet<_> =
             escaped.iter().flat_map(|ship| ship.cells_at(then.generation())).collect();
-        Ok(then.cells().all(|cell| next.get(cell.0, cell.1) || flying.contains(&cell)))
+        Ok(then.cells().all(|(x, y)| next.get(x, y) && late.get(x, y) || flying.contains(&(x, y))))
     })?;
     let model = model(&core, period, budget)?;
     let fate = Fate::Gun { period, model: model.map(|model| model.name) };

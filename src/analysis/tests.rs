@@ -55,7 +55,7 @@ fn every_built_in_pattern_does_what_its_entry_says() {
     for builtin in builtins() {
         let (start, name) = (builtin.pattern().universe, builtin.name);
         let generations = match builtin.class {
-            Class::Puffer(period) => 2000.max(10 * period),
+            Class::Puffer(period) => 2000.max(60 * period),
             Class::Growth => 6000,
             _ => Limits::default().generations,
         };
@@ -71,7 +71,8 @@ fn every_built_in_pattern_does_what_its_entry_says() {
             (Class::Gun(stated), Fate::Gun { period, .. }) => stated == *period,
             (Class::Seed(age), Fate::Dies | Fate::Settles { .. }) => report.generation == age,
             (Class::Puffer(period), Fate::Unknown { growth: Some(growth) }) => {
-                period.is_multiple_of(growth.period)
+                // What it leaves behind may have periods 2 and 3.
+                (6 * period).is_multiple_of(growth.period)
             }
             (Class::Growth, Fate::Unknown { growth }) => growth.is_some(),
             _ => false,

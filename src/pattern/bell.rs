@@ -42,7 +42,7 @@ pub(super) fn header(line: Line<'_>) -> Option<(&str, Option<u64>)> {
     let quoted = line.after("!")?.text.strip_prefix('"')?;
     let (name, figures) = quoted.rsplit_once('"')?;
     let figures = line.part(figures.trim_start()).after("(cells")?.text;
-    Some((name, whole_number(figures.trim_end_matches(')').rsplit(' ').next()?)))
+    Some((name, whole_number(figures.trim_end_matches(')').split_whitespace().next_back()?)))
 }
 
 /// The argument of `;rules`, which may be cut down to `;ru`.

@@ -152,6 +152,13 @@ fn is_bell(text: &str) -> bool {
     is_drawing || is_loop || is_macro || is_command
 }
 
+/// Whether a text starts as a Bell program does, and not as one in lex or Lisp.
+pub(crate) fn starts_with_keys(text: &str) -> bool {
+    let is_key = |c: char| is_cell(c) || c.is_ascii_digit() || "hjklyubn@<>,".contains(c);
+    let is_drawing = |text: &str| text.contains(is_cell) && is_mostly(text, is_key, 1.0);
+    filled_lines(text).next().is_some_and(|line| is_bell(line.text) || is_drawing(line.text))
+}
+
 /// RLE without a header.
 fn is_bare_rle<'a>(mut rows: impl Iterator<Item = &'a str>, above: &Above) -> bool {
     let mut runs = String::new();

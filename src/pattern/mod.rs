@@ -28,7 +28,7 @@ mod write;
 
 pub(crate) use builtin::{Builtin, Class, advice, builtins, named};
 pub(crate) use decode::{MAX_FILE_SIZE, decode, read_bytes};
-pub(crate) use detect::{detect, looks_like_runs};
+pub(crate) use detect::{detect, looks_like_runs, starts_with_keys};
 pub use format::{Format, UnknownFormat};
 pub(crate) use library::{library_files, locate};
 pub use problem::ReadError;

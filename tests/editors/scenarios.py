@@ -148,5 +148,5 @@ class Scenarios:
         self.connect()
         self.terminal.type(*self.hover_on_third_line)
         self.terminal.see("(?i)glider")
-        self.choose("Advance 1 generation")
+        self.choose("Life: advance 1 generation")
         self.terminal.see(r"obo\$b2o\$bo!")

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -27,7 +28,11 @@ class Terminal:
     def kill(self) -> None:
         """Ends the program with no chance to tidy up. tmux leaves with it."""
         if self._pid:
-            os.kill(self._pid, signal.SIGKILL)
+            # Neovim's editor is a child of the process that draws it.
+            children = subprocess.run(["pgrep", "-P", str(self._pid), "nvim"], capture_output=True, check=False)
+            for pid in [*map(int, children.stdout.split()), self._pid]:
+                with suppress(ProcessLookupError):
+                    os.kill(pid, signal.SIGKILL)
             self._pid = 0
 
     def type(self, *keys: str) -> None:

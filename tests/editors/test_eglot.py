@@ -24,7 +24,7 @@ class Eglot(Scenarios, unittest.TestCase):
     def open(self, file: str) -> None:
         quiet = "(setq native-comp-jit-compilation nil native-comp-deferred-compilation nil create-lockfiles nil)\n"
         # Flymake's margin would shift the text.
-        self.write(".emacs.d/early-init.el", f"{quiet}(setq flymake-indicator-type nil)")
+        self.write(".emacs.d/early-init.el", f"{quiet}(setq flymake-indicator-type 'fringes split-width-threshold nil)")
         self.write(".emacs.d/init.el", configuration("eglot.md", "elisp"))
         self.launch("-nw", "--no-splash", file)
         self.terminal.see(file)
@@ -39,5 +39,6 @@ class Eglot(Scenarios, unittest.TestCase):
 
     def pick(self, title: str) -> None:
         self.terminal.see(QUESTION)
-        self.terminal.type("C-a", "C-k", *title.replace(" ", "\0C-q\0Space\0").split("\0"), "Enter")
+        # With nothing to kill, C-k would ring the bell and drop the keys after it.
+        self.terminal.type("x", "C-a", "C-k", *title.replace(" ", "\0C-q\0Space\0").split("\0"), "Enter")
         self.terminal.see_no(QUESTION)

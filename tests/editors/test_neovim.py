@@ -9,7 +9,7 @@ class Neovim(Scenarios, unittest.TestCase):
     select_glider = ("jVjj",)
     save = (":w", "Enter")
     hover_on_third_line = ("jjK",)
-    show_diagnostic = ("2G", "C-w", "d")
+    show_diagnostic = (":lua vim.diagnostic.open_float({ scope = 'buffer' })", "Enter")
     gutter = 2
 
     def open(self, file: str) -> None:

@@ -6,6 +6,7 @@ mod editing;
 mod game;
 mod generic;
 mod journal;
+mod language;
 mod promise;
 mod robustness;
 mod text;

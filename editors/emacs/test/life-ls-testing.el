@@ -184,7 +184,8 @@
                                :buffer (generate-new-buffer name) :sentinel #'ignore)))
     (push (lambda ()
             (when (process-live-p process)
-              (signal-process process 'term)
+              ;; Xvfb has a lock to remove, and Emacs can hang in its handler of TERM.
+              (signal-process process (if (equal name "Xvfb") 'term 'kill))
               (life-ls-eventually (not (process-live-p process)))))
           life-ls-testing--cleanups)
     process))

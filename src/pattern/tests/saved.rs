@@ -89,6 +89,13 @@ fn empty_lines_everywhere_unless_they_are_rows() {
 }
 
 #[test]
+fn no_break_spaces_from_a_web_page() {
+    check(|text| text.replace(' ', "\u{a0}"));
+    let bell = CLEAN[6].replace("generation 0", "generation\u{a0}9");
+    assert_eq!(load(&bell).universe.generation(), 9);
+}
+
+#[test]
 fn a_title_above() {
     check(|text| format!("The smallest spaceship\n\n{text}"));
 }

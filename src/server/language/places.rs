@@ -183,7 +183,8 @@ fn declared_format(document: &Document, source: &str) -> Option<Format> {
     let spoken = fences::format_of(&language);
     // lex, Lisp, m4 and Monkey C use the same extensions.
     let is_shared = matches!(named, Some(Format::Bell | Format::Macrocell));
-    if spoken.is_none() && (named.is_none() || is_shared && pattern::detect(source).is_none()) {
+    let is_ours = || pattern::detect(source).is_some() || pattern::starts_with_keys(source);
+    if spoken.is_none() && (named.is_none() || is_shared && !is_ours()) {
         return None;
     }
     workbench::format_of(source, path).or(spoken)
