@@ -36,7 +36,7 @@ fn query(tab: &Tab, state: &State) -> Query {
         memo: Arc::clone(&state.findings.memo),
         abilities: tab.editor.features().language,
         settings: settings.engine,
-        has_canvas: settings.managed,
+        is_managed: settings.managed,
     }
 }
 

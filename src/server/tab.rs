@@ -18,7 +18,7 @@ use super::progress::LongStep;
 use super::queries::Findings;
 use super::recovery::{self, Offers};
 use super::session::Session;
-use super::stage::Event;
+use super::stage::{Event, Stage};
 use super::window::Change;
 use crate::game::Game;
 
@@ -143,6 +143,11 @@ impl State {
         let session = self.playing()?;
         session.absorb()?;
         Ok(session.game().clone())
+    }
+
+    /// An edit went out that the editor has not reported.
+    pub(super) fn awaits_editor(&self) -> bool {
+        self.session.iter().flat_map(|session| &session.stage).any(Stage::is_awaiting)
     }
 
     pub(super) fn cancel_long_step(&self) {

@@ -24,7 +24,7 @@ class Eglot(Scenarios, unittest.TestCase):
     def open(self, file: str) -> None:
         quiet = "(setq native-comp-jit-compilation nil native-comp-deferred-compilation nil create-lockfiles nil)\n"
         # Flymake's margin would shift the text.
-        self.write(".emacs.d/early-init.el", f"{quiet}(setq flymake-indicator-type 'fringes split-width-threshold nil)")
+        self.write(".emacs.d/early-init.el", f"{quiet}(setq flymake-autoresize-margins nil split-width-threshold nil)")
         self.write(".emacs.d/init.el", configuration("eglot.md", "elisp"))
         self.launch("-nw", "--no-splash", file)
         self.terminal.see(file)

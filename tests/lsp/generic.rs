@@ -173,6 +173,21 @@ fn a_save_writes_the_original_over_a_frame_that_is_not_yet_reported() {
 }
 
 #[test]
+fn a_command_is_answered_while_the_editor_holds_back_a_change() {
+    let mut editor = Editor::start();
+    let uri = editor.open("a.txt", BLINKER);
+    editor.on_edit = OnEdit::Skip;
+    editor.send_command("life.step", &uri, json!({}));
+    let frame = editor.expect("workspace/applyEdit");
+    let restore = editor.send_command("life.restore", &uri, json!({}));
+    assert_eq!(editor.answer(&restore).unwrap()["status"]["generation"], 1);
+    editor.on_edit = OnEdit::Apply;
+    editor.apply(&uri, &frame["params"]["edit"]["documentChanges"][0]["edits"]);
+    assert_eq!(editor.text(&uri), UPRIGHT);
+    editor.wait_until(|editor| editor.text(&uri) == BLINKER);
+}
+
+#[test]
 fn the_diagnostic_is_published_again_once_its_frame_is_in_place() {
     let mut editor = Editor::start();
     let uri = editor.open("a.txt", BLINKER);

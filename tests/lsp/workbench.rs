@@ -50,6 +50,14 @@ fn the_text_comes_back_from_under_the_workbench() {
 }
 
 #[test]
+fn an_empty_workbench_has_its_cursor_in_the_middle() {
+    let mut editor = Editor::start();
+    let uri = editor.open("bench", "");
+    let result = type_keys(&mut editor, &uri, json!({ "keys": "", "width": 30, "height": 9 }));
+    assert_eq!(result["workbench"]["cursor"], json!({ "row": 4, "column": 15 }));
+}
+
+#[test]
 fn an_endless_loop_can_be_interrupted() {
     let mut editor = Editor::start();
     let uri = editor.open("bench", "");

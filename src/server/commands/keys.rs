@@ -48,8 +48,11 @@ impl Keys {
 
         let game = &mut table.game;
         let workbench = table.workbench.get_or_insert_with(|| {
-            let mut workbench =
-                Workbench::new(Arc::clone(game.universe()), game.cell_at(0, 0), width, height);
+            let universe = Arc::clone(game.universe());
+            let mut workbench = match universe.population() {
+                0 => Workbench::centred(universe, width, height),
+                _ => Workbench::new(universe, game.cell_at(0, 0), width, height),
+            };
             let beside =
                 arguments.uri.to_file_path().ok().and_then(|file| Some(file.parent()?.to_owned()));
             workbench.allow_files(beside.unwrap_or_else(|| ".".into()));

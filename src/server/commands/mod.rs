@@ -11,7 +11,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use tower_lsp::lsp_types::{ExecuteCommandParams, ProgressToken, TextEdit, Url};
+use tokio::time::timeout;
+use tower_lsp::lsp_types::{ExecuteCommandParams, MessageType, ProgressToken, TextEdit, Url};
 
 use super::fault::{Fault, blocking, parse};
 use super::tab::{Ending, State, Tab, Tabs, Turn};
@@ -45,14 +46,17 @@ pub(super) const NAMES: [&str; 16] = [
 
 const FPS: f64 = 10.0;
 
-pub(super) async fn execute(tabs: &Tabs, params: ExecuteCommandParams) -> Result<Value, Fault> {
-    let name = params.command.as_str();
-    if !NAMES.contains(&name) {
+pub(super) async fn execute(
+    tabs: &Arc<Tabs>,
+    params: ExecuteCommandParams,
+) -> Result<Value, Fault> {
+    let Some(name) = NAMES.into_iter().find(|&name| name == params.command) else {
         return Err(Fault::Argument(format!(
-            "unknown command {name:?}; the commands are {}",
+            "unknown command {:?}; the commands are {}",
+            params.command,
             NAMES.join(", ")
         )));
-    }
+    };
     let Ok([given @ Value::Object(_)]) = <[Value; 1]>::try_from(params.arguments) else {
         return Err(Fault::Argument(format!("{name} takes one argument, an object with uri")));
     };
@@ -62,28 +66,49 @@ pub(super) async fn execute(tabs: &Tabs, params: ExecuteCommandParams) -> Result
     let version = tab.state().document.version;
     let interrupts = matches!(name, "life.halt" | "life.restore" | "life.keep")
         || arguments.keys.as_ref().is_some_and(|keys| keys.contains('\x03'));
-    let turn = if interrupts { tab.interrupt().await } else { tab.turn().await };
-    {
-        let state = tab.state();
-        if arguments.range.is_some() && state.session.is_none() && state.document.version != version
-        {
-            return Err(Fault::Changed);
+    let queue = Arc::clone(&tab);
+    let mut turn =
+        Box::pin(
+            async move { if interrupts { queue.interrupt().await } else { queue.turn().await } },
+        );
+    let pushes = name != "life.status" && arguments.return_edits != Some(true);
+    let token = params.work_done_progress_params.work_done_token;
+    let call = Call { tabs: Arc::clone(tabs), tab, arguments, token };
+    loop {
+        match timeout(push::ANSWER, &mut turn).await {
+            Ok(turn) => return call.carry_out(name, turn, version).await,
+            Err(_) if pushes && call.tab.state().awaits_editor() => break,
+            Err(_) => {}
         }
     }
-    let call =
-        Call { tabs, tab, arguments, token: params.work_done_progress_params.work_done_token };
-    let outcome = call.run(name).await?;
-    call.answer(outcome, turn).await
+    // Eglot reports no change while it waits for an answer, and the turn waits for that report.
+    let so_far = Outcome::new(&call.tab.state(), Vec::new(), &call.arguments)?.result;
+    tokio::spawn(async move {
+        if let Err(fault) = call.carry_out(name, turn.await, version).await {
+            call.tab.editor.show(MessageType::ERROR, format!("Life: {fault}"));
+        }
+    });
+    Ok(so_far)
 }
 
-struct Call<'a> {
-    tabs: &'a Tabs,
+struct Call {
+    tabs: Arc<Tabs>,
     tab: Arc<Tab>,
     arguments: Arc<Arguments>,
     token: Option<ProgressToken>,
 }
 
-impl Call<'_> {
+impl Call {
+    /// `version` is that of the document when the command came.
+    async fn carry_out(&self, name: &str, turn: Turn, version: i32) -> Result<Value, Fault> {
+        let is_stale = |state: &State| state.session.is_none() && state.document.version != version;
+        if self.arguments.range.is_some() && is_stale(&self.tab.state()) {
+            return Err(Fault::Changed);
+        }
+        let outcome = self.run(name).await?;
+        self.answer(outcome, turn).await
+    }
+
     async fn run(&self, name: &str) -> Result<Outcome, Fault> {
         let (tab, arguments) = (&self.tab, &self.arguments);
         let chosen = match name {

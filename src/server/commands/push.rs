@@ -18,8 +18,8 @@ use crate::server::tab::{Tab, Turn};
 const PATIENCE: Duration = Duration::from_secs(4);
 /// How long, once it has reported another change instead.
 const SHORT_PATIENCE: Duration = Duration::from_millis(400);
-/// How long a command waits to learn of a refusal before it answers.
-const ANSWER: Duration = Duration::from_millis(200);
+/// How long a command waits for the editor before it answers.
+pub(super) const ANSWER: Duration = Duration::from_millis(200);
 /// How long a save waits for a frame that is on its way. Eglot waits half a second for us, and
 /// reports no change meanwhile.
 const BEFORE_SAVE: Duration = Duration::from_millis(150);

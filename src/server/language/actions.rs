@@ -173,7 +173,7 @@ impl Query {
 
     fn plays(&self, position: Position) -> impl Iterator<Item = CodeAction> {
         let ways = [("play this pattern", false), ("play this pattern on the canvas", true)];
-        ways.into_iter().filter(|way| self.has_canvas || !way.1).map(move |(title, canvas)| {
+        ways.into_iter().filter(|way| self.is_managed || !way.1).map(move |(title, canvas)| {
             self.command(title, "life.open", json!({ "position": position, "canvas": canvas }))
         })
     }
@@ -181,6 +181,13 @@ impl Query {
     fn rewrites(&self, site: &Site, universe: &Universe, position: Position) -> Vec<CodeAction> {
         let area = universe.bounds().map_or(0, |it| u128::from(it.width) * u128::from(it.height));
         let is_small = universe.population() <= EAGER_POPULATION;
+        let leap = |title: &str, generations: Option<u64>| {
+            let mut arguments = json!({ "position": position });
+            if let Some(count) = generations {
+                arguments["generations"] = count.into();
+            }
+            self.command(title, "life.advance", arguments)
+        };
         let mut actions = Vec::new();
         for (title, rewrite) in REWRITES.into_iter().filter(|it| it.1.applies_to(site)) {
             let is_picture = rewrite == Rewrite::ToPicture || site.format() == Format::Cells;
@@ -190,21 +197,17 @@ impl Query {
                 let edit = edits.ok().filter(|it| !it.is_empty()).map(|it| self.workspace_edit(it));
                 actions.extend(edit.map(|edit| CodeAction { edit: Some(edit), ..action }));
             } else if rewrite == Rewrite::Advance(1) {
-                actions.push(self.command(title, "life.advance", json!({ "position": position })));
+                actions.push(leap(title, Some(1)));
             } else if self.abilities.resolves_edits {
                 let (uri, version) = (self.document.uri.clone(), self.document.version);
                 let data = Some(json!(Deferred { uri, version, position, rewrite }));
                 actions.push(CodeAction { data, ..action });
             }
             if rewrite == Rewrite::Advance(1) {
-                actions.extend(LEAPS.map(|generations| {
-                    let arguments = json!({ "position": position, "generations": generations });
-                    self.command(
-                        &format!("advance {generations} generations"),
-                        "life.advance",
-                        arguments,
-                    )
-                }));
+                actions.extend(self.is_managed.then(|| leap("advance N generations…", None)));
+                actions.extend(
+                    LEAPS.map(|count| leap(&format!("advance {count} generations"), Some(count))),
+                );
             }
         }
         let kind = Some(CodeActionKind::REFACTOR_REWRITE);

@@ -83,8 +83,8 @@ pub(super) struct Query {
     pub memo: Arc<Memo>,
     pub abilities: Abilities,
     pub settings: Settings,
-    /// The editor runs a client of ours, which has a canvas.
-    pub has_canvas: bool,
+    /// The editor runs a client of ours, which has a canvas and can ask for a number.
+    pub is_managed: bool,
 }
 
 impl Query {

@@ -112,6 +112,8 @@ export class Canvas implements View {
       case "command":
         if (COMMANDS.includes(message.name))
           await commands.executeCommand(`life-ls.${message.name}`, this);
+        // A file dialog leaves the focus on the tab, where the canvas's keys do nothing.
+        if (message.name === "saveAs" && this.visible) this.panel.reveal();
         break;
       case "quit":
         this.panel.dispose();

@@ -79,6 +79,7 @@ export default function canvas(editor) {
     await editor.press("v");
     await editor.saveAs("gun.cells");
     await becomes(() => editor.disk("gun.cells").replace(/^!.*/gm, "").match(/O/g).length, 41);
+    await page.focused();
     await editor.press("1", "x", "x");
     await page.reads("far", "1 px = 4 cells");
     await editor.press("4", "p");

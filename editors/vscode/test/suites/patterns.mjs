@@ -98,7 +98,7 @@ export default function patterns(editor) {
   it("advances a pattern in a comment, and keeps the comment", async () => {
     await editor.open("comment.c", "// x = 3, y = 1\n// 3o!\nint a;\n");
     await editor.select(1, 0);
-    await act(/Advance (N|by|many)|…/i);
+    await act(/advance N generations/);
     await editor.answer("How many", "3");
     await editor.shows(/\/\/ x = 1, y = 3.*\n\/\/ o\$o\$o!.*\nint a;/);
   });

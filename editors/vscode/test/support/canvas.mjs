@@ -35,6 +35,11 @@ export class CanvasPage {
     return Number((await this.read(id)).replaceAll(",", ""));
   }
 
+  focused() {
+    const hasFocus = () => this.frame.locator("body").evaluate((it) => it.ownerDocument.hasFocus());
+    return becomes(hasFocus, true);
+  }
+
   button(name) {
     return this.frame.getByRole("button", { name, exact: true }).click();
   }

@@ -105,6 +105,8 @@ export class Editor {
   /** Opens a quick pick and takes an entry. One that has yet to appear gets another try. */
   async choose(key, query, label) {
     await eventually(async () => {
+      // A palette that stays open does not learn of commands that came since.
+      if (await this.input.isVisible()) await this.input.press("Escape", { timeout: 1000 });
       await this.keyboard.press(key);
       await this.input.fill(query, { timeout: 3000 });
       await this.pick(label, 3000);
