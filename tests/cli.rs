@@ -193,7 +193,7 @@ fn the_library_adds_patterns_by_name() {
 fn identify() {
     assert_eq!(
         out("identify -", GLIDER),
-        "glider: spaceship, c/4 diagonal, heading south-east, period 4\n\
+        "glider: spaceship, c/4 diagonal, period 4, heading south-east\n\
          5 cells, 3 × 3 at (0, 0), rule B3/S23\napgcode xq4_153\n"
     );
     let fields = ["kind", "name", "period", "displacement", "apgcode", "generation"];

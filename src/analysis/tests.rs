@@ -34,12 +34,12 @@ fn check(source: &str, expected: &str) {
 
 #[test]
 fn known_answers() {
-    check("glider", "glider: spaceship, c/4 diagonal, heading south-east, period 4");
+    check("glider", "glider: spaceship, c/4 diagonal, period 4, heading south-east");
     assert_eq!(report(&universe("glider")).apgcode(), Some("xq4_153"));
     check("block", "block: still life");
     check("pulsar", "pulsar: oscillator, period 3");
     check("pentadecathlon", "pentadecathlon: oscillator, period 15");
-    check("weekender", "weekender: spaceship, 2c/7 orthogonal, heading north, period 7");
+    check("weekender", "weekender: spaceship, 2c/7 orthogonal, period 7, heading north");
     check("gun", "Gosper glider gun: gun, period 30. It fires 1 glider every 30 generations.");
     check("diehard", "diehard: dies at generation 130");
     check(
@@ -147,7 +147,7 @@ fn other_rules_and_grids() {
     check("x = 3, y = 1, rule = B3/S\n3o!", "dies at generation 2");
     check(
         "x = 4, y = 2, rule = B2/S\nb2o$o2bo!",
-        "spaceship, c orthogonal, heading north, period 1",
+        "spaceship, c orthogonal, period 1, heading north",
     );
     check("x = 3, y = 3, rule = B3/S23:T8,8\nbo$2bo$3o!", "glider: oscillator, period 32");
     let report = report(&universe("x = 3, y = 3, rule = B3/S23:P8,8\nbo$2bo$3o!"));

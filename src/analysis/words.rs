@@ -79,11 +79,11 @@ impl Cycle {
 impl fmt::Display for Cycle {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(self.kind())?;
+        let period = grouped(self.period);
         if self.moves() {
-            write!(out, ", {}, heading {}", self.speed(), self.heading())?;
-        }
-        if self.moves() || self.period > 1 {
-            write!(out, ", period {}", grouped(self.period))?;
+            write!(out, ", {}, period {period}, heading {}", self.speed(), self.heading())?;
+        } else if self.period > 1 {
+            write!(out, ", period {period}")?;
         }
         Ok(())
     }

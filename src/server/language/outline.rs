@@ -59,9 +59,11 @@ impl Query {
             let end = self.document.line(self.document.text.byte_to_line(first_line(site).end)).end;
             let is_wanted = (span.start..=span.end).contains(&end) && !control.is_cancelled();
             let report = is_wanted.then(|| site.study())??.finish(control)?;
+            // VS Code cuts a hint off at 43 characters.
+            let label = report.headline().split(", heading").next()?.to_owned();
             Some(InlayHint {
                 position: self.document.position(end),
-                label: report.headline().into(),
+                label: label.into(),
                 kind: None,
                 text_edits: None,
                 tooltip: report.detail().map(InlayHintTooltip::String),

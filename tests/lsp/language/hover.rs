@@ -9,7 +9,7 @@ use crate::client::Editor;
 #[test]
 fn a_glider_is_named_drawn_and_measured() {
     expect![[r#"
-        **glider: spaceship, c/4 diagonal, heading south-east, period 4**
+        **glider: spaceship, c/4 diagonal, period 4, heading south-east**
 
         ```text
          ▀▄

@@ -2,7 +2,7 @@
 import { EventEmitter, type TextDocument, type TextEdit } from "vscode";
 import type { Daemon } from "../daemon/daemon";
 import { Game } from "../game";
-import type { Edits, Frame } from "../protocol";
+import type { Edits } from "../protocol";
 import { Speed } from "../speed";
 import { within } from "../timing";
 import { toEdits } from "./edits";
@@ -145,7 +145,7 @@ export class Session {
     await this.picture.still();
     const frame = await within(
       PATIENCE_MS,
-      this.daemon.command<Frame>(command, { uri: this.game.uri }),
+      this.daemon.command(command, { uri: this.game.uri }),
     );
     return this.picture.settle(() =>
       frame.version === this.document.version ? toEdits(frame.edits ?? []) : undefined,

@@ -109,6 +109,8 @@ export class Editor {
       if (await this.input.isVisible()) await this.input.press("Escape", { timeout: 1000 });
       await this.keyboard.press(key);
       await this.input.fill(query, { timeout: 3000 });
+      // Until the query has filtered the list, its rows may yet change places.
+      await this.row(label).locator(".highlight").first().waitFor({ timeout: 3000 });
       await this.pick(label, 3000);
     });
   }
