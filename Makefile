@@ -7,7 +7,7 @@ RELEASE := LIFE_LS="$(BUILD)/release/life-ls"
 NEW_EMACS := $(TOOLS)/emacs/bin/emacs
 export PATH := $(PATH):$(TOOLS)/bin
 
-.PHONY: demo test lint bench dist dist-portable test-install release tools
+.PHONY: demo test lint bench bench-editors dist dist-portable test-install release tools
 
 demo: release
 	@if command -v "$${EMACS:-emacs}" >/dev/null; then $(MAKE) -s -C editors/emacs demo $(RELEASE); \
@@ -37,8 +37,14 @@ lint: tools
 
 bench: release tools
 	python3 benches/race.py "$(BUILD)/release/life-ls" "$(BUILD)/bench"
-	python3 benches/terminal.py "$(BUILD)/release/life-ls"
+	python3 benches/engines.py "$(BUILD)/release/life-ls" "$(BUILD)/bench"
+
+bench-editors: release tools
+	python3 benches/workloads.py "$(BUILD)/bench"
 	cargo bench --locked --bench daemon -- "$(BUILD)/bench"
+	python3 benches/terminal.py "$(BUILD)/release/life-ls"
+	$(MAKE) -C editors/emacs bench $(RELEASE)
+	$(MAKE) -C editors/vscode bench $(RELEASE)
 
 dist: release dist-portable
 	$(MAKE) -C editors/vscode dist DIST="$(CURDIR)/dist" $(RELEASE)

@@ -7,7 +7,7 @@
 mod client;
 
 use std::path::{Path, PathBuf};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use client::Editor;
 use serde_json::{Value, json};
@@ -20,6 +20,9 @@ fn main() {
     large_document();
     canvas(&folder.join("soup-2048.rle"));
     browse(&folder.join("metapixels.mc"));
+    hovers();
+    typing(&folder.join("soup-2048.rle"));
+    cancelling(&folder.join("soup-2048.rle"));
     many_games();
 }
 
@@ -105,6 +108,58 @@ fn browse(metapixels: &Path) {
     });
     let slowest = times.fold(0.0, f64::max);
     println!("metapixels at 1000 × 700, the slowest of 25 zooms: picture {slowest:.2} ms");
+}
+
+/// The first hover in each of some soups of about 1,000 cells, whose fates take long to find.
+fn hovers() {
+    let mut editor = Editor::start();
+    let times = CODE.as_bytes().chunks_exact(45 * 45).enumerate().map(|(number, bytes)| {
+        let row = |row: &[u8]| row.iter().map(|byte| ['.', 'O'][usize::from(byte % 2)]).collect();
+        let rows: Vec<String> = bytes.chunks(45).map(row).collect();
+        let uri = editor.open(&format!("{number}.cells"), &rows.join("\n"));
+        let place =
+            json!({ "textDocument": { "uri": uri }, "position": editor.position(&uri, 999) });
+        let time =
+            milliseconds(|| drop(editor.request("textDocument/hover", place).expect("a hover")));
+        editor.close(&uri);
+        time
+    });
+    println!("the slowest first hover on 45 × 45 cells: {:.0} ms", times.fold(0.0, f64::max));
+}
+
+/// How long a game's frame takes right after each key in a large RLE, some with pauses between them.
+fn typing(soup: &Path) {
+    let soup = std::fs::read_to_string(soup).expect("the workload");
+    let (header, body) = soup.trim_end().trim_end_matches('!').split_once('\n').expect("a header");
+    let text = format!("{header}\n{}!", vec![body; 10_000_000 / body.len() + 1].join("$"));
+    let mut editor = Editor::start();
+    let (rle, game) = (editor.open("a.rle", &text), start(&mut editor, "a.rs", CODE, 60));
+    let key = |number: u64| {
+        std::thread::sleep(Duration::from_millis(number % 10 * 25));
+        editor.edit(&rle, 999..999, "o");
+        milliseconds(|| drop(editor.command("life.step", &game, json!({})).expect("a frame")))
+    };
+    let times: Vec<_> = (0..60).map(key).collect();
+    let (size, slowest) = (text.len() / 1_000_000, times.iter().copied().fold(0.0, f64::max));
+    println!(
+        "a frame while typing in a {size} MB RLE: {:.1} ms, at most {slowest:.1}",
+        median(times)
+    );
+}
+
+fn cancelling(soup: &Path) {
+    let mut editor = on_canvas(soup);
+    editor.command("life.setRule", CANVAS, json!({ "rule": "B34/S34" })).expect("a rule");
+    let times = (1..=10).map(|tenths| {
+        let id = editor.send_command("life.step", CANVAS, json!({ "generations": 1_000_000_000 }));
+        std::thread::sleep(Duration::from_millis(100 * tenths));
+        // The second command gets its turn only when the first has stopped.
+        milliseconds(|| {
+            editor.notify("$/cancelRequest", json!({ "id": id }));
+            editor.command("life.status", CANVAS, json!({})).expect("a status");
+        })
+    });
+    println!("the slowest of 10 cancelled steps ends after {:.1} ms", times.fold(0.0, f64::max));
 }
 
 fn many_games() {

@@ -4,7 +4,7 @@ mod collect;
 mod step;
 mod table;
 
-use self::step::{Root, Step};
+use self::step::{Root, Scratch, Step};
 use self::table::{Allowance, Item, Stop, Table, mix};
 use super::course::Course;
 use super::kernel::Leaf;
@@ -89,21 +89,17 @@ impl Tables {
 
     #[inline]
     fn node(&self, level: u8, number: u32) -> &Node {
-        &self.levels[usize::from(level - LEAF - 1)].items[number as usize]
+        &self.level(level)[number as usize]
+    }
+
+    #[inline]
+    fn level(&self, level: u8) -> &[Node] {
+        &self.levels[usize::from(level - LEAF - 1)].items
     }
 
     #[inline]
     fn level_mut(&mut self, level: u8) -> &mut Table<Node> {
         &mut self.levels[usize::from(level - LEAF - 1)]
-    }
-
-    #[inline]
-    fn intern_leaf(&mut self, leaf: Leaf, allowance: &mut Allowance) -> Result<u32, Stop> {
-        if leaf == Leaf::default() {
-            Ok(0)
-        } else {
-            self.leaves.intern(leaf, leaf.hash(), allowance)
-        }
     }
 
     /// Runs `tree` to the end of the course, or for as long as the referee allows.
@@ -146,7 +142,7 @@ impl Tables {
         referee: &mut impl Referee,
     ) -> Result<(), Error> {
         let (mut longest, mut slow_steps, mut collected) = (FIRST_EXPONENT, 0, false);
-        let mut blocked = false;
+        let (mut blocked, mut scratch) = (false, Scratch::default());
         while course.remaining() > 0 {
             course.control.check()?;
             let exponent = longest.min(course.remaining().trailing_zeros() as u8);
@@ -158,6 +154,7 @@ impl Tables {
                 parity: course.parity(),
                 work: 0,
                 budget: referee.budget(1 << exponent),
+                scratch: &mut scratch,
             };
             let (outcome, work, mut gained) = (step.run(*root), step.work, 0);
             match outcome {
@@ -225,7 +222,8 @@ impl Tables {
         Stop::check(allowance.control)?;
         for node in nodes.iter_mut().filter(|node| **node != 0) {
             *node = if level == LEAF {
-                self.intern_leaf(*tree.leaf(*node), allowance)?
+                let leaf = *tree.leaf(*node);
+                self.leaves.intern(leaf, leaf.hash(), allowance)?
             } else if let Some(&known) = loaded.get(&(level, *node)) {
                 known
             } else {

@@ -1,12 +1,18 @@
 //! The recursion at the heart of HashLife.
 
-use super::table::{Allowance, Item, Stop};
+use std::array;
+
+use super::table::{Allowance, Stop};
 use super::{Node, Tables};
-use crate::engine::kernel::{Kernel, Leaf};
+use crate::engine::kernel::{Kernel, Leaf, prefetch};
 use crate::engine::tree::{LEAF, inward, outward};
 
 /// The work of one node, in the units of `Pace`.
-const NODE_WORK: u64 = 260;
+const NODE_WORK: u64 = 220;
+/// How many nodes of one level are worked out together.
+const BATCH: usize = 128;
+/// The stamp of a node that waits in a batch. Those of results are odd.
+const WAITING: u32 = 2;
 
 /// Four nodes of one level that meet at the origin.
 #[derive(Clone, Copy)]
@@ -16,6 +22,11 @@ pub(super) struct Root {
 }
 
 /// One step of `2^exponent` generations.
+///
+/// A node's result takes ten searches of a table, in three rounds of which each needs the one
+/// before, and in a large table each search waits for memory twice. Nodes of one level do not
+/// depend on each other. So a batch of them goes through each round together, and their waits
+/// overlap.
 pub(super) struct Step<'a> {
     pub(super) tables: &'a mut Tables,
     pub(super) allowance: Allowance<'a>,
@@ -25,23 +36,36 @@ pub(super) struct Step<'a> {
     pub(super) work: u64,
     /// The step stops when its work passes this.
     pub(super) budget: u64,
+    pub(super) scratch: &'a mut Scratch,
+}
+
+/// Lists that are used again and again.
+#[derive(Default)]
+pub(super) struct Scratch {
+    /// The nodes and the leaves whose numbers are wanted next.
+    nodes: Vec<Node>,
+    leaves: Vec<Leaf>,
+    hashes: Vec<u64>,
+    /// Empty lists of numbers, since each level of the recursion needs its own.
+    spare: Vec<Vec<u32>>,
 }
 
 impl Step<'_> {
     pub(super) fn run(&mut self, mut root: Root) -> Result<Root, Stop> {
+        let mut numbers = Vec::new();
         // A node's result is its middle half. With the pattern inside the middle quarter, and a step
         // of at most an eighth of the side, nothing can get out of that half.
         for _ in 0..2 + self.exponent.saturating_sub(root.level) {
-            root = Root {
-                level: root.level + 1,
-                quadrants: self.join_all(root.level + 1, outward(root.quadrants))?,
-            };
+            self.scratch.nodes.extend(outward(root.quadrants).map(Node::new));
+            self.number(root.level + 1, &mut numbers)?;
+            root = Root { level: root.level + 1, quadrants: array::from_fn(|at| numbers[at]) };
         }
-        let [whole] = self.join_all(root.level + 1, [root.quadrants])?;
-        let result = self.result(root.level + 1, whole)?;
+        self.scratch.nodes.push(Node::new(root.quadrants));
+        self.number(root.level + 1, &mut numbers)?;
+        self.results(root.level + 1, &mut numbers)?;
         root = Root {
             level: root.level - 1,
-            quadrants: self.tables.node(root.level, result).children,
+            quadrants: self.tables.node(root.level, numbers[0]).children,
         };
         while root.level > LEAF
             && let Some(quadrants) =
@@ -52,30 +76,24 @@ impl Step<'_> {
         Ok(root)
     }
 
-    /// The nodes of `level` with these children. They are all fetched before the first is
-    /// needed, so that the waits for memory overlap.
+    /// Empties the scratch list of nodes, or of leaves, and replaces `numbers` by theirs.
+    fn number(&mut self, level: u8, numbers: &mut Vec<u32>) -> Result<(), Stop> {
+        let Scratch { nodes, leaves, hashes, .. } = self.scratch;
+        let allowance = &mut self.allowance;
+        match level {
+            LEAF => self.tables.leaves.intern_all(leaves, hashes, numbers, allowance),
+            _ => self.tables.level_mut(level).intern_all(nodes, hashes, numbers, allowance),
+        }
+    }
+
+    /// Lends `work` an empty list.
     #[inline(always)]
-    fn join_all<const N: usize>(
-        &mut self,
-        level: u8,
-        children: [[u32; 4]; N],
-    ) -> Result<[u32; N], Stop> {
-        let table = self.tables.level_mut(level);
-        let (mut hashes, mut nodes) = ([0; N], [0; N]);
-        for at in 0..N {
-            hashes[at] = Node::new(children[at]).hash();
-            table.expect_slot(hashes[at]);
-        }
-        if N > 1 {
-            hashes.iter().for_each(|&hash| table.expect_item(hash));
-        }
-        for at in 0..N {
-            if children[at] != [0; 4] {
-                nodes[at] =
-                    table.intern(Node::new(children[at]), hashes[at], &mut self.allowance)?;
-            }
-        }
-        Ok(nodes)
+    fn with_list<T>(&mut self, work: impl FnOnce(&mut Self, &mut Vec<u32>) -> T) -> T {
+        let mut list = self.scratch.spare.pop().unwrap_or_default();
+        let outcome = work(self, &mut list);
+        list.clear();
+        self.scratch.spare.push(list);
+        outcome
     }
 
     /// Tells a result for this step from one for another length or parity. It is never 0.
@@ -83,93 +101,119 @@ impl Step<'_> {
         u32::from(self.exponent.min(level - 2)) << 2 | (self.parity as u32) << 1 | 1
     }
 
-    /// The middle of a node, after the step or a quarter of the node's side, whichever is less.
-    #[inline(always)]
-    fn result(&mut self, level: u8, number: u32) -> Result<u32, Stop> {
-        let node = self.tables.node(level, number);
-        if node.stamp == self.stamp(level) || number == 0 {
-            Ok(node.result)
-        } else {
-            self.compute(level, number)
-        }
+    /// Replaces each node by its middle, after the step or a quarter of its side, whichever is less.
+    fn results(&mut self, level: u8, numbers: &mut [u32]) -> Result<(), Stop> {
+        self.with_list(|step, unknown| {
+            let stamp = step.stamp(level);
+            let nodes = &mut step.tables.level_mut(level).items[..];
+            for &number in &*numbers {
+                let node = &mut nodes[number as usize];
+                if node.stamp != stamp && node.stamp != WAITING && number != 0 {
+                    node.stamp = WAITING;
+                    unknown.push(number);
+                }
+            }
+            let outcome = unknown.chunks(BATCH).try_for_each(|batch| {
+                step.with_list(|step, squares| step.compute(level, batch, squares))
+            });
+            if outcome.is_err() {
+                let nodes = &mut step.tables.level_mut(level).items;
+                for &number in &*unknown {
+                    let stamp = &mut nodes[number as usize].stamp;
+                    *stamp = if *stamp == WAITING { 0 } else { *stamp };
+                }
+            }
+            outcome
+        })?;
+        let nodes = &self.tables.level_mut(level).items[..];
+        numbers.iter_mut().for_each(|number| *number = nodes[*number as usize].result);
+        Ok(())
     }
 
-    fn compute(&mut self, level: u8, number: u32) -> Result<u32, Stop> {
-        self.work += NODE_WORK;
-        let children = self.tables.node(level, number).children;
-        let result = if level == LEAF + 1 {
-            let leaves = children.map(|leaf| self.tables.leaf(leaf));
-            let leaf = self.kernel.step_leaves(leaves, 1 << self.exponent.min(3), self.parity);
-            self.tables.intern_leaf(leaf, &mut self.allowance)?
-        } else {
-            self.recurse(level, children)?
-        };
-        let stamp = self.stamp(level);
-        self.tables.level_mut(level).items[number as usize] = Node { children, result, stamp };
-        Ok(result)
-    }
-
-    /// Nine overlapping squares of half the side go through the first half of the time. Their
-    /// middles make four squares, which go through the second half. A step that is too short to
-    /// be halved takes all its time in the second half.
-    #[inline(always)]
-    fn recurse(&mut self, level: u8, children: [u32; 4]) -> Result<u32, Stop> {
+    /// Gives each node of `batch` its result.
+    fn compute(&mut self, level: u8, batch: &[u32], squares: &mut Vec<u32>) -> Result<(), Stop> {
         if self.work > self.budget {
             return Err(Stop::Spent);
         }
         Stop::check(self.allowance.control)?;
-        let half = level - 1;
-        let below = &self.tables.level_mut(half).items;
-        let inner = |at: usize| below[children[at] as usize].children;
-        let (nw, ne, sw, se) = (inner(0), inner(1), inner(2), inner(3));
-        let between = [
-            [nw[1], ne[0], nw[3], ne[2]],
-            [nw[2], nw[3], sw[0], sw[1]],
-            [nw[3], ne[2], sw[1], se[0]],
-            [ne[2], ne[3], se[0], se[1]],
-            [sw[1], se[0], sw[3], se[2]],
-        ];
-        let [north, west, centre, east, south] = between;
-        let mut nine = [0; 9];
-        if self.exponent >= level - 2 {
-            let [north, west, centre, east, south] = self.join_all(half, between)?;
-            let squares = [
-                children[0],
-                north,
-                children[1],
-                west,
-                centre,
-                east,
-                children[2],
-                south,
-                children[3],
-            ];
-            for (middle, square) in nine.iter_mut().zip(squares) {
-                *middle = self.result(half, square)?;
+        self.work += NODE_WORK * batch.len() as u64;
+        if level == LEAF + 1 {
+            for &number in batch {
+                let leaves =
+                    self.tables.node(level, number).children.map(|it| self.tables.leaf(it));
+                let leaf = self.kernel.step_leaves(leaves, 1 << self.exponent.min(3), self.parity);
+                self.scratch.leaves.push(leaf);
             }
         } else {
-            for (middle, square) in
-                nine.iter_mut().zip([nw, north, ne, west, centre, east, sw, south, se])
-            {
-                *middle = self.middle(half, square)?;
-            }
+            self.recurse(level, batch, squares)?;
         }
-        let quarter = |at: usize| [nine[at], nine[at + 1], nine[at + 3], nine[at + 4]];
-        let mut four = self.join_all(half, [quarter(0), quarter(1), quarter(3), quarter(4)])?;
-        for square in &mut four {
-            *square = self.result(half, *square)?;
+        self.number(level - 1, squares)?;
+        let (stamp, nodes) = (self.stamp(level), &mut self.tables.level_mut(level).items[..]);
+        for (&number, &result) in batch.iter().zip(&*squares) {
+            nodes[number as usize] = Node { result, stamp, ..nodes[number as usize] };
         }
-        Ok(self.join_all(half, [four])?[0])
+        Ok(())
     }
 
-    /// The middle of a square of `level` with these children, as it is now.
-    fn middle(&mut self, level: u8, children: [u32; 4]) -> Result<u32, Stop> {
-        if level == LEAF + 1 {
-            let leaf = Leaf::centre(children.map(|leaf| self.tables.leaf(leaf)));
-            return self.tables.intern_leaf(leaf, &mut self.allowance);
+    /// Nine overlapping squares of half the side go through the first half of the time. Their
+    /// middles make four squares, which go through the second half, and theirs make the result,
+    /// which is left in the scratch list. A step that is too short to be halved takes all its time
+    /// in the second half.
+    fn recurse(&mut self, level: u8, batch: &[u32], squares: &mut Vec<u32>) -> Result<(), Stop> {
+        let (half, is_halved) = (level - 1, self.exponent >= level - 2);
+        let tables = &*self.tables;
+        let (nodes, below) = (tables.level(level), tables.level(half));
+        let children = batch.iter().map(|&number| nodes[number as usize].children);
+        children.clone().flatten().for_each(|child| prefetch(below, child as usize));
+        // The five squares between the children of each node come first, and then all the children.
+        for children in children.clone() {
+            let [nw, ne, sw, se] = children.map(|child| below[child as usize].children);
+            self.scratch.nodes.extend(
+                [
+                    [nw[1], ne[0], nw[3], ne[2]],
+                    [nw[2], nw[3], sw[0], sw[1]],
+                    [nw[3], ne[2], sw[1], se[0]],
+                    [ne[2], ne[3], se[0], se[1]],
+                    [sw[1], se[0], sw[3], se[2]],
+                ]
+                .map(Node::new),
+            );
         }
-        let inner =
-            std::array::from_fn(|at| self.tables.node(level - 1, children[at]).children[3 - at]);
-        Ok(self.join_all(level - 1, [inner])?[0])
+        if is_halved {
+            self.number(half, squares)?;
+            let nodes = self.tables.level(level);
+            batch.iter().for_each(|&number| squares.extend(nodes[number as usize].children));
+            self.results(half, squares)?;
+        } else {
+            self.scratch.nodes.extend(children.flatten().map(|child| below[child as usize]));
+            self.take_middles(half);
+            self.number(half - 1, squares)?;
+        }
+
+        let (between, corners) = squares.split_at(5 * batch.len());
+        for (&[n, w, c, e, s], &[nw, ne, sw, se]) in
+            between.as_chunks().0.iter().zip(corners.as_chunks().0)
+        {
+            let quarters = [[nw, n, w, c], [n, ne, c, e], [w, c, sw, s], [c, e, s, se]];
+            self.scratch.nodes.extend(quarters.map(Node::new));
+        }
+        self.number(half, squares)?;
+        self.results(half, squares)?;
+        self.scratch.nodes.extend(squares.as_chunks().0.iter().copied().map(Node::new));
+        Ok(())
+    }
+
+    /// Replaces the squares of `level` in the scratch list by their middles, as they are now.
+    fn take_middles(&mut self, level: u8) {
+        let Scratch { nodes, leaves, .. } = self.scratch;
+        if level == LEAF + 1 {
+            let middle = |node: Node| Leaf::centre(node.children.map(|it| self.tables.leaf(it)));
+            return leaves.extend(nodes.drain(..).map(middle));
+        }
+        let below = self.tables.level(level - 1);
+        for node in nodes {
+            *node =
+                Node::new(array::from_fn(|at| below[node.children[at] as usize].children[3 - at]));
+        }
     }
 }

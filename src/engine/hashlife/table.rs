@@ -62,6 +62,8 @@ pub(super) struct Table<T: Item> {
 
 /// Below this many slots a table grows in larger leaps: moving costs more than the room does.
 const SMALL: usize = 1 << 16;
+/// A table of up to this many slots stays in the cache, so nothing is gained by fetching ahead.
+const CACHED: usize = 1 << 12;
 
 /// A table grows when it has this many items for a number of slots.
 const fn capacity(slots: usize) -> usize {
@@ -84,15 +86,34 @@ impl<T: Item> Table<T> {
         Self::bytes_for(self.slots.len())
     }
 
-    /// Starts fetching the slot at which a search for `hash` begins.
-    #[inline]
-    pub(super) fn expect_slot(&self, hash: u64) {
-        prefetch(&self.slots, home(hash, self.slots.len()));
+    /// Empties `items`, and replaces `numbers` by theirs. All the slots are fetched first, and then
+    /// all the items that they lead to, so that the waits for memory overlap.
+    pub(super) fn intern_all(
+        &mut self,
+        items: &mut Vec<T>,
+        hashes: &mut Vec<u64>,
+        numbers: &mut Vec<u32>,
+        allowance: &mut Allowance,
+    ) -> Result<(), Stop> {
+        hashes.clear();
+        hashes.extend(items.iter().map(T::hash));
+        if self.slots.len() > CACHED {
+            hashes.iter().for_each(|&hash| prefetch(&self.slots, home(hash, self.slots.len())));
+            hashes.iter().for_each(|&hash| self.expect_item(hash));
+        }
+        numbers.clear();
+        numbers.resize(items.len(), 0);
+        for ((item, &hash), number) in items.drain(..).zip(&*hashes).zip(numbers) {
+            if !item.same(&T::default()) {
+                *number = self.intern(item, hash, allowance)?;
+            }
+        }
+        Ok(())
     }
 
     /// Starts fetching the item that a search for `hash` will most likely find.
     #[inline]
-    pub(super) fn expect_item(&self, hash: u64) {
+    fn expect_item(&self, hash: u64) {
         let (mask, at) = (self.slots.len() - 1, home(hash, self.slots.len()));
         let tag = hash as u32 & !(mask as u32);
         // Only a slot with the right tag gives a small number.

@@ -1,0 +1,93 @@
+"""Times life-ls against itself: engines, instruction sets, threads and size. Linux only.
+
+Usage: engines.py LIFE_LS WORK_DIR
+Each figure is the best of several whole processes.
+"""
+
+import math
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+from workloads import WORKLOADS, soup
+
+ROUNDS, SECONDS_EACH = 7, 3.0
+# An engine that does not suit a workload could take years.
+PATIENCE_SECONDS = 8.0
+
+
+class Cost(NamedTuple):
+    ms: float
+    mb: float
+
+
+def peak_mb(command: list[str]) -> float:
+    """GNU time is small enough not to count: a child of Python starts out as large as Python."""
+    done = subprocess.run(["time", "-f", "%M", *command], capture_output=True, text=True, check=True)
+    return int(done.stderr.split()[-1]) / 1000
+
+
+def best_ms(command: list[str], kernel: str = "") -> float:
+    """Infinite for a run that fails or takes too long."""
+    best, began = math.inf, time.perf_counter()
+    for _ in range(ROUNDS):
+        start = time.perf_counter()
+        environment = {**os.environ, "LIFE_LS_KERNEL": kernel}
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env=environment) as run:
+            # Waiting with a time-out would poll, which blurs short times.
+            timer = threading.Timer(PATIENCE_SECONDS, run.kill)
+            timer.start()
+            if run.wait() == 0:
+                best = min(best, (time.perf_counter() - start) * 1000)
+            timer.cancel()
+        if time.perf_counter() - began > SECONDS_EACH:
+            break
+    return best
+
+
+def interruption_ms(command: list[str]) -> float:
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as run:
+        time.sleep(0.7)
+        start = time.perf_counter()
+        run.send_signal(signal.SIGINT)
+        if run.wait() != 130:
+            sys.exit(f"{command} was not interrupted")
+        return (time.perf_counter() - start) * 1000
+
+
+def main(life_ls: str, work: Path) -> None:
+    def run(path: Path, generations: int, *flags: str, threads: int = 1) -> list[str]:
+        return [life_ls, "run", str(path), "-g", str(generations), "--json", "--threads", str(threads), *flags]
+
+    def square(side: int) -> Path:
+        path = work / f"soup-{side}.rle"
+        if not path.exists():
+            path.write_text(soup(side, side, "B3/S23", 1))
+        return path
+
+    print("workload, then ms with auto, tiles, hashlife, auto with AVX2; auto over the better engine; MB")
+    for load in WORKLOADS:
+        command = run(load.write(work), load.generations)
+        auto, tiles, hashed = (best_ms([*command, "--engine", name]) for name in ("auto", "tiles", "hashlife"))
+        times = " ".join(f"{ms:8.1f}" for ms in (auto, tiles, hashed, best_ms(command, "avx2")))
+        print(f"{load.file:18} {times} {auto / min(tiles, hashed):6.2f} {peak_mb(command):6.0f}", flush=True)
+
+    one, two = (best_ms(run(square(4096), 1000, threads=threads)) for threads in (1, 2))
+    print(f"soup-4096: {one:.0f} ms on one thread, {two:.0f} ms on two ({one / two:.2f}x)")
+    commands = (run(square(side), 1000) for side in (2048, 6476))
+    small, large = (Cost(best_ms(command), peak_mb(command)) for command in commands)
+    print(
+        f"ten times the area of soup-2048: {large.ms / small.ms:.1f}x the time, {large.mb / small.mb:.1f}x the memory"
+    )
+    print(f"reading soup-2048: {best_ms(run(square(2048), 0)):.1f} ms")
+    for name in ("tiles", "hashlife"):
+        print(f"Ctrl-C on soup-4096, {name}: {interruption_ms(run(square(4096), 10**9, '--engine', name)):.0f} ms")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1], Path(sys.argv[2]))
