@@ -5,25 +5,18 @@ Each figure is the best of several whole processes.
 """
 
 import math
-import os
 import signal
 import subprocess
 import sys
 import threading
 import time
 from pathlib import Path
-from typing import NamedTuple
 
 from workloads import WORKLOADS, soup
 
-ROUNDS, SECONDS_EACH = 7, 3.0
+ROUNDS, SECONDS_EACH = 30, 10.0
 # An engine that does not suit a workload could take years.
 PATIENCE_SECONDS = 8.0
-
-
-class Cost(NamedTuple):
-    ms: float
-    mb: float
 
 
 def peak_mb(command: list[str]) -> float:
@@ -32,19 +25,24 @@ def peak_mb(command: list[str]) -> float:
     return int(done.stderr.split()[-1]) / 1000
 
 
-def best_ms(command: list[str], kernel: str = "") -> float:
+def once_ms(command: list[str]) -> float:
     """Infinite for a run that fails or takes too long."""
-    best, began = math.inf, time.perf_counter()
+    start = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as run:
+        # Waiting with a time-out would poll, which blurs short times.
+        timer = threading.Timer(PATIENCE_SECONDS, run.kill)
+        timer.start()
+        status, elapsed = run.wait(), time.perf_counter() - start
+        timer.cancel()
+    return elapsed * 1000 if status == 0 else math.inf
+
+
+def best_ms(*commands: list[str]) -> list[float]:
+    """Runs the commands in turn, so that a slow spell of the machine falls on all alike."""
+    best = [once_ms(command) for command in commands]
+    began = time.perf_counter()
     for _ in range(ROUNDS):
-        start = time.perf_counter()
-        environment = {**os.environ, "LIFE_LS_KERNEL": kernel}
-        with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env=environment) as run:
-            # Waiting with a time-out would poll, which blurs short times.
-            timer = threading.Timer(PATIENCE_SECONDS, run.kill)
-            timer.start()
-            if run.wait() == 0:
-                best = min(best, (time.perf_counter() - start) * 1000)
-            timer.cancel()
+        best = [min(ms, once_ms(command)) if ms < math.inf else ms for ms, command in zip(best, commands, strict=True)]
         if time.perf_counter() - began > SECONDS_EACH:
             break
     return best
@@ -73,18 +71,17 @@ def main(life_ls: str, work: Path) -> None:
     print("workload, then ms with auto, tiles, hashlife, auto with AVX2; auto over the better engine; MB")
     for load in WORKLOADS:
         command = run(load.write(work), load.generations)
-        auto, tiles, hashed = (best_ms([*command, "--engine", name]) for name in ("auto", "tiles", "hashlife"))
-        times = " ".join(f"{ms:8.1f}" for ms in (auto, tiles, hashed, best_ms(command, "avx2")))
-        print(f"{load.file:18} {times} {auto / min(tiles, hashed):6.2f} {peak_mb(command):6.0f}", flush=True)
+        engines = ([*command, "--engine", name] for name in ("auto", "tiles", "hashlife"))
+        times = best_ms(*engines, ["env", "LIFE_LS_KERNEL=avx2", *command])
+        shown = " ".join(f"{ms:8.1f}" for ms in times)
+        print(f"{load.file:18} {shown} {times[0] / min(times[1:3]):6.2f} {peak_mb(command):6.0f}", flush=True)
 
-    one, two = (best_ms(run(square(4096), 1000, threads=threads)) for threads in (1, 2))
+    one, two = best_ms(run(square(4096), 1000), run(square(4096), 1000, threads=2))
     print(f"soup-4096: {one:.0f} ms on one thread, {two:.0f} ms on two ({one / two:.2f}x)")
-    commands = (run(square(side), 1000) for side in (2048, 6476))
-    small, large = (Cost(best_ms(command), peak_mb(command)) for command in commands)
-    print(
-        f"ten times the area of soup-2048: {large.ms / small.ms:.1f}x the time, {large.mb / small.mb:.1f}x the memory"
-    )
-    print(f"reading soup-2048: {best_ms(run(square(2048), 0)):.1f} ms")
+    small, large = run(square(2048), 1000), run(square(6476), 1000)
+    (short, long), memory = best_ms(small, large), peak_mb(large) / peak_mb(small)
+    print(f"ten times the area of soup-2048: {long / short:.1f}x the time, {memory:.1f}x the memory")
+    print(f"reading soup-2048: {best_ms(run(square(2048), 0))[0]:.1f} ms")
     for name in ("tiles", "hashlife"):
         print(f"Ctrl-C on soup-4096, {name}: {interruption_ms(run(square(4096), 10**9, '--engine', name)):.0f} ms")
 

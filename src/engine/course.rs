@@ -1,7 +1,13 @@
 //! One run of a universe, as each algorithm sees it.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
+
 use super::kernel::Kernel;
 use super::{Control, Error, Settings};
+
+/// How long a thread waits for the others before it sleeps.
+const SPIN: Duration = Duration::from_micros(100);
 
 /// Where a run is, where it is going and what it may use.
 pub(super) struct Course<'a> {
@@ -63,9 +69,20 @@ pub(super) fn in_parallel<P: Send>(mut parts: impl Iterator<Item = P>, work: imp
     if others.peek().is_none() {
         return work(first);
     }
-    let work = &work;
+    let (work, busy) = (&work, &AtomicUsize::new(0));
     rayon::in_place_scope(|scope| {
-        others.for_each(|part| scope.spawn(move |_| work(part)));
+        for part in others {
+            busy.fetch_add(1, Ordering::Relaxed);
+            scope.spawn(move |_| {
+                work(part);
+                busy.fetch_sub(1, Ordering::Relaxed);
+            });
+        }
         work(first);
+        // The others are about to finish, and to sleep and be woken would take longer.
+        let began = Instant::now();
+        while busy.load(Ordering::Relaxed) > 0 && began.elapsed() < SPIN {
+            std::hint::spin_loop();
+        }
     });
 }

@@ -1,6 +1,8 @@
 //! Stepping tiles, and skipping those that would not change.
 
+use std::collections::VecDeque;
 use std::mem;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::{Place, Plane, Tiles};
@@ -14,6 +16,8 @@ const SELF: usize = 4;
 const BATCH: usize = 2048;
 /// A thread is worth waking for this many tiles.
 const THREAD_SHARE: usize = 512;
+/// The tiles that a thread takes at a time.
+const PART: usize = 128;
 
 /// A step runs up to 8 generations from the plane `now` into the plane `before`, and swaps them.
 /// So it overwrites the state of two steps ago, and it notes where that differed. Where nothing
@@ -135,6 +139,8 @@ impl Motion {
             self.streak += 1;
             self.awake.clear();
             self.awake.extend(tiles.in_use());
+        } else if self.awake.len() >= THREAD_SHARE && self.awake.len() * 16 > self.states.len() {
+            self.spread_many_changes();
         } else {
             self.spread_changes();
         }
@@ -160,12 +166,27 @@ impl Motion {
         }
         self.woken.truncate(count);
         mem::swap(&mut self.awake, &mut self.woken);
-        if self.awake.len() >= THREAD_SHARE && self.awake.len() * 16 > self.states.len() {
-            // In the order that they lie in memory, for the sake of the cache.
-            self.awake.clear();
-            self.awake
-                .extend((0..self.states.len() as u32).filter(|&at| self.states[at as usize].woken));
+    }
+
+    /// The same without branches, by a pass over all tiles. That also lists them in the order that
+    /// they lie in memory.
+    fn spread_many_changes(&mut self) {
+        self.woken.clear();
+        self.woken.resize(self.states.len(), 0);
+        let marks = &mut self.woken[..];
+        for (&tile, findings) in self.awake.iter().zip(&self.findings) {
+            for (way, &other) in self.links[tile as usize].iter().enumerate() {
+                // The marks that are not wanted go to tile 0.
+                marks[(other * u32::from(findings.changed >> way & 1)) as usize] = 1;
+            }
         }
+        let mut count = 0;
+        for tile in 1..marks.len() {
+            marks[count] = tile as u32;
+            count += marks[tile] as usize;
+        }
+        self.woken.truncate(count);
+        mem::swap(&mut self.awake, &mut self.woken);
     }
 
     /// Whether an empty tile was touched. If not, it is freed.
@@ -237,19 +258,26 @@ impl Motion {
         if threads < 2 {
             return run(awake, findings, 0, (rows, extents));
         }
-        // In order, so that each thread writes to its own stretch of the plane.
+        // In order, so that each part writes to its own stretch of the plane.
         awake.sort_unstable();
-        let (share, work) = (awake.len().div_ceil(threads), AtomicU64::new(0));
-        let shares = awake.chunks(share).zip(findings.chunks_mut(share));
+        let shares = awake.chunks(PART).zip(findings.chunks_mut(PART));
         let parts = shares.rev().filter_map(|(tiles, findings)| {
             let first = tiles[0] as usize;
             let to = (rows.split_off_mut(first..)?, extents.split_off_mut(first..)?);
             Some((tiles, findings, first, to))
         });
-        in_parallel(parts, |(tiles, findings, first, to)| {
-            work.fetch_max(run(tiles, findings, first, to), Ordering::Relaxed);
+        // Threads take parts from both ends. One that wakes late then simply does fewer, and two
+        // of them keep to the tiles that their caches hold.
+        let (parts, work) = (Mutex::new(parts.collect::<VecDeque<_>>()), AtomicU64::new(0));
+        in_parallel(0..threads, |thread| {
+            let take = if thread % 2 == 0 { VecDeque::pop_front } else { VecDeque::pop_back };
+            while let Some((tiles, findings, first, to)) =
+                parts.lock().ok().and_then(|mut parts| take(&mut parts))
+            {
+                work.fetch_add(run(tiles, findings, first, to), Ordering::Relaxed);
+            }
         });
-        work.into_inner()
+        work.into_inner() / threads as u64
     }
 }
 
