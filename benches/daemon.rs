@@ -51,21 +51,19 @@ fn large_document() {
     let mut editor = Editor::start();
     let uris = [1, 100_000_000 / CODE.len() + 1]
         .map(|copies| start(&mut editor, &format!("{copies}.rs"), &CODE.repeat(copies), 60));
-    let [small, large] = uris.map(|uri| {
-        let frame = |_| {
-            let mut result = Value::Null;
-            // This takes in the server's work on the `didChange` of the frame before.
-            let time = milliseconds(|| {
-                let id = editor.send_command("life.step", &uri, json!({ "returnEdits": true }));
-                result = editor.answer(&id).expect("a frame");
-            });
-            editor.apply(&uri, &result["edits"]);
-            time
-        };
-        let time = median((0..500).map(frame).collect());
+    let mut times = [Vec::new(), Vec::new()];
+    // The order varies, because this client's own copying of 100 MB empties the caches.
+    for which in [0, 0, 1, 1].repeat(250) {
+        let (uri, mut result) = (&uris[which], Value::Null);
+        // This takes in the server's work on the `didChange` of the frame before.
+        times[which].push(milliseconds(|| {
+            let id = editor.send_command("life.step", uri, json!({ "returnEdits": true }));
+            result = editor.answer(&id).expect("a frame");
+        }));
+        editor.apply(uri, &result["edits"]);
         editor.heard.clear();
-        time
-    });
+    }
+    let [small, large] = times.map(|times| times.iter().sum::<f64>() / times.len() as f64);
     let (size, ratio) = (CODE.len() / 1000, large / small);
     println!(
         "a frame in a {size} kB document {small:.2} ms, in 100 MB {large:.2} ms ({ratio:.2}×)"

@@ -52,6 +52,13 @@
 (defvar life-ls--games nil
   "The games that are on.")
 
+(defconst life-ls--gc-threshold (+ (* 16 1024 1024) 1)
+  "The least `gc-cons-threshold' while a game is on.
+With the default, collecting would take a third of the time.")
+
+(defvar life-ls--gc-threshold-before nil
+  "The value of `gc-cons-threshold' before it was raised for a game.")
+
 (defvar-local life-ls--game nil
   "The game that this buffer shows.")
 
@@ -82,6 +89,9 @@
 
 (defun life-ls--join (game)
   "Make this buffer one that displays GAME."
+  (when (< gc-cons-threshold life-ls--gc-threshold)
+    (setq life-ls--gc-threshold-before gc-cons-threshold
+          gc-cons-threshold life-ls--gc-threshold))
   (setq life-ls--game game)
   (cl-callf append (life-ls--game-buffers game) (list (current-buffer)))
   (cl-pushnew game life-ls--games))
@@ -93,6 +103,9 @@
     (unless (cl-callf2 remq (current-buffer) (life-ls--game-buffers game))
       (life-ls--stop-playing game)
       (setq life-ls--games (remq game life-ls--games))
+      ;; Any other value has been set by someone else.
+      (when (and (not life-ls--games) (= gc-cons-threshold life-ls--gc-threshold))
+        (setq gc-cons-threshold life-ls--gc-threshold-before))
       t)))
 
 (defun life-ls--lose (game reason)

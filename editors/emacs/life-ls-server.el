@@ -218,7 +218,7 @@ THEN, if given, is the arguments of `life-ls--soon' for after the reply."
           (while (not (or (life-ls--call-done call)
                           (not (life-ls--running-p))
                           (and deadline (> (float-time) deadline))))
-            (accept-process-output nil 0.005)
+            (accept-process-output life-ls--process 0.005)
             ;; Newer jsonrpc.el hands each message to a timer: run it at once.
             (unless (life-ls--call-done call)
               (accept-process-output nil 0)))))

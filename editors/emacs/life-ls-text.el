@@ -189,6 +189,12 @@ click\tmake a cell live; with Control, Shift or Meta, kill it
 
 ;;;; Frames
 
+(defun life-ls--births-p ()
+  "Return non-nil if the next frame is to show which cells were just born.
+That halves the rate of frames, so fast play goes without."
+  (and life-ls-highlight-births
+       (not (and (life-ls--playing-p) (> (life-ls--game-speed life-ls--game) 60)))))
+
 (defun life-ls--mark-births (spans)
   "Give the face `life-ls-born' to SPANS, a vector of line, start and end."
   (life-ls--widened
@@ -200,7 +206,10 @@ click\tmake a cell live; with Control, Shift or Meta, kill it
                  (unless (eq line (aref spans i))
                    (setq line (aref spans i)
                          start (life-ls--point (list :line line :character 0))))
-                 (put-text-property (+ start (aref spans (+ i 1))) (+ start (aref spans (+ i 2)))
+                 ;; Redisplay pays for each change of face, so the blanks after a span go with it.
+                 (goto-char (+ start (aref spans (+ i 2))))
+                 (skip-chars-forward " ")
+                 (put-text-property (+ start (aref spans (+ i 1))) (point)
                                     'face 'life-ls-born))))))
 
 (defun life-ls--frame (result)
@@ -266,7 +275,7 @@ Undo brings the original back")
   (life-ls--cover-again)
   (when life-ls--on
     (setf (life-ls--game-arguments life-ls--game)
-          (list :born (life-ls--boolean life-ls-highlight-births)))
+          (list :born (life-ls--boolean (life-ls--births-p))))
     (life-ls--absorb)))
 
 (defun life-ls--type-cell (count)
@@ -377,6 +386,10 @@ LEFT is the column at which its window starts."
   (unwind-protect
       (progn
         (life-ls--borrow 'truncate-lines t)
+        ;; A ligature of asterisks would bend the picture.
+        (life-ls--borrow 'auto-composition-mode nil)
+        ;; A picture has no letter to give it a direction, and Emacs would search far for one.
+        (life-ls--borrow 'bidi-paragraph-direction 'left-to-right)
         (life-ls--set-prompting t)
         (life-ls--flymake-begin)
         (apply #'life-ls--run life-ls--game "life.start"

@@ -74,13 +74,22 @@ impl Density {
         }
     }
 
-    /// Adds the cells of a word one by one, which is faster for small blocks. All lie in the area.
-    pub(super) fn add_word(&mut self, x: i64, y: i64, mut bits: u64) {
-        let row = self.block(y.abs_diff(self.origin.1)) as usize * self.columns;
-        while bits != 0 {
-            let column = self.block((x + i64::from(bits.trailing_zeros())).abs_diff(self.origin.0));
-            self.counts[row + column as usize] += 1;
-            bits &= bits - 1;
+    /// Adds the cells of a word, at a scale of at most [`FINE_SCALE`]. All lie in the area.
+    pub(super) fn add_word(&mut self, x: i64, y: i64, bits: u64) {
+        const ONES: [u8; 1 << FINE_SCALE] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
+        if bits == 0 {
+            return;
+        }
+        let offset = (x + i64::from(bits.trailing_zeros())).abs_diff(self.origin.0);
+        let (row, column) = (self.block(y.abs_diff(self.origin.1)), self.block(offset));
+        let (mut bits, mut width) =
+            (bits >> bits.trailing_zeros(), (column + 1) * self.scale - offset);
+        for count in &mut self.counts[row as usize * self.columns + column as usize..] {
+            *count += u32::from(ONES[(bits & !(u64::MAX << width)) as usize % ONES.len()]);
+            (bits, width) = (bits >> width, self.scale);
+            if bits == 0 {
+                break;
+            }
         }
     }
 }

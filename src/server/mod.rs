@@ -25,6 +25,10 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// Serves one editor on standard input and output, until it says `exit` or the input ends.
 pub(crate) fn serve() -> io::Result<ExitCode> {
+    // Emacs sleeps for 20 ms whenever the pipe is full. If it stays small, large documents only open
+    // more slowly.
+    #[cfg(target_os = "linux")]
+    let _ = rustix::pipe::fcntl_setpipe_size(io::stdin(), 1 << 20);
     // One thread serves the editor, and slow work goes to tokio's blocking pool.
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
     let code = runtime.block_on(async {

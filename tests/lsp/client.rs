@@ -2,7 +2,7 @@
 //! with none of the server's code.
 
 use std::collections::HashMap;
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{BufRead, BufReader, Write};
 use std::ops::Range;
 use std::path::PathBuf;
 use std::process::{Child, ChildStdin, Command, Output, Stdio};
@@ -395,7 +395,9 @@ fn read_message(stream: &mut impl BufRead) -> Option<Value> {
         stream.read_line(&mut header).ok().filter(|&length| length > 0)?;
     }
     let length = header.strip_prefix("Content-Length:").unwrap().trim().parse().unwrap();
-    serde_json::from_reader(BufReader::new(stream.take(length))).ok()
+    let mut body = vec![0; length];
+    stream.read_exact(&mut body).ok()?;
+    serde_json::from_slice(&body).ok()
 }
 
 pub fn line_starts(text: &str) -> impl Iterator<Item = usize> {

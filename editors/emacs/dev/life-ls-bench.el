@@ -31,19 +31,28 @@
       (redisplay t))
     (/ life-ls-bench--frames (- (float-time) start))))
 
-(defun life-ls-bench--ours (mode births &optional megabytes)
-  "Return our rate in the major MODE, with BIRTHS shown or not.
+(defun life-ls-bench--play ()
+  "Play at one generation a frame and the top rate, and return the rate reached."
+  (setf (life-ls--game-speed life-ls--game) life-ls--frame-rate)
+  (let ((start (float-time)))
+    (life-ls-play)
+    (while (< (life-ls--status :generation) life-ls-bench--frames)
+      (sit-for 0.05))
+    (/ (life-ls--status :generation) (- (float-time) start))))
+
+(defun life-ls-bench--ours (mode playing &optional megabytes)
+  "Return our rate in the major MODE, either PLAYING or stepping.
 The soup has MEGABYTES of other text above it."
   (switch-to-buffer (generate-new-buffer "soup"))
   (funcall mode)
   (dotimes (_ (* 10000 (or megabytes 0)))
     (insert (make-string 99 ?x) "\n"))
-  (let ((life-ls-highlight-births births))
-    (save-excursion (insert (life-ls-bench--soup)))
-    (set-window-start nil (point))
-    (life-ls)
-    (prog1 (life-ls-bench--rate #'life-ls-step)
-      (kill-buffer))))
+  (save-excursion (insert (life-ls-bench--soup)))
+  (set-window-start nil (point))
+  (life-ls)
+  (garbage-collect)
+  (prog1 (if playing (life-ls-bench--play) (life-ls-bench--rate #'life-ls-step))
+    (kill-buffer)))
 
 (defun life-ls-bench--built-in ()
   "Return the rate of life.el, given the same soup as its pattern."
@@ -60,10 +69,10 @@ The soup has MEGABYTES of other text above it."
 
 (defconst life-ls-bench--contestants
   '(("life.el" life-ls-bench--built-in)
-    ("life-ls, text-mode" life-ls-bench--ours text-mode t)
-    ("life-ls, c-mode" life-ls-bench--ours c-mode t)
-    ("life-ls, c-mode, births not shown" life-ls-bench--ours c-mode nil)
-    ("life-ls, text-mode, in 100 MB" life-ls-bench--ours text-mode t 100))
+    ("playing, text-mode" life-ls-bench--ours text-mode t)
+    ("playing, c-mode" life-ls-bench--ours c-mode t)
+    ("playing, in 100 MB" life-ls-bench--ours text-mode t 100)
+    ("stepping, births shown, c-mode" life-ls-bench--ours c-mode nil))
   "Each contestant as (NAME . CALL), with the peer first.")
 
 (defun life-ls-bench ()

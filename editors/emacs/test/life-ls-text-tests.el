@@ -121,6 +121,13 @@
     (let ((life-ls-highlight-births nil)) (life-ls-testing-type "y y"))
     (should (equal (faces) '(life-ls-cell life-ls-cell life-ls-cell)))))
 
+(life-ls-deftest life-ls-gives-the-collector-its-threshold-back
+  (let ((gc-cons-threshold 800000))
+    (life-ls-text-tests--blinker)
+    (should (> gc-cons-threshold 800000))
+    (life-ls-testing-type "q")
+    (should (= gc-cons-threshold 800000))))
+
 (life-ls-deftest life-ls-refuses-a-blank-region
   (life-ls-testing-visit "a.txt" "a\n  \n\nb\n")
   (should-error (life-ls-testing-start 2 3) :type 'user-error)

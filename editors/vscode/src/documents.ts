@@ -1,6 +1,12 @@
 /** Small helpers for documents and their tabs. */
 import { posix } from "node:path";
-import { type Tab, Uri, window, workspace } from "vscode";
+import { type Tab, type TextDocument, Uri, window, workspace } from "vscode";
+
+/** Whether the document's text may be copied to the disk, for recovery. A decrypted file's may not. */
+export function usesJournal(document: TextDocument): boolean {
+  const isEncrypted = /\.(gpg|pgp|asc|age)$/i.test(document.uri.path);
+  return !isEncrypted && workspace.getConfiguration("life-ls", document).get("journal", true);
+}
 
 export function nameOf(uri: Uri): string {
   return posix.basename(uri.path);

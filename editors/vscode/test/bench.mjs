@@ -50,7 +50,6 @@ async function text(title, name) {
 }
 
 async function canvas() {
-  editor.write("soup.rle", `x = 2048, y = 2048\n${soup(2048, 2048, "o", "b").join("$\n")}!\n`);
   await editor.page.locator(".explorer-item", { hasText: "soup.rle" }).click({ button: "right" });
   await editor.page.getByRole("menuitem", { name: "Open Canvas" }).click({ delay: 300 });
   const page = await CanvasPage.find(editor);
@@ -83,6 +82,7 @@ async function canvas() {
 }
 
 try {
+  editor.write("soup.rle", `x = 2048, y = 2048\n${soup(2048, 2048, "o", "b").join("$\n")}!\n`);
   await editor.launch({
     viewport: { width: 1700, height: 1000 },
     settings: { "editor.fontSize": 10, "[yaml]": { "files.autoSave": "afterDelay" } },

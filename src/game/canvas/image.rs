@@ -120,7 +120,9 @@ impl Image {
         encoder.set_color(png::ColorType::Indexed);
         encoder.set_depth(png::BitDepth::Four);
         encoder.set_palette(colors.palette());
-        encoder.set_compression(png::Compression::Fastest);
+        // Carrying a picture to a webview costs more for each byte than this compression does.
+        encoder.set_deflate_compression(png::DeflateCompression::Level(2));
+        encoder.set_filter(png::Filter::NoFilter);
         let mut writer = encoder.write_header()?;
         writer.write_image_data(&packed)?;
         writer.finish()?;

@@ -3,7 +3,7 @@
  * reload, picture and all; the note says which lines to put right, so that edits elsewhere are kept.
  */
 import { type Disposable, type Memento, type TextDocument, TextEdit, Uri, workspace } from "vscode";
-import { hasTab } from "../documents";
+import { hasTab, usesJournal } from "../documents";
 import { COPY_SCHEME } from "./copies";
 import { applyEdits, lineRange } from "./edits";
 import type { Session } from "./session";
@@ -30,7 +30,7 @@ function surroundings(document: TextDocument, first: number, last: number): stri
 
 function noteOf({ document, picture: { backup } }: Session): Note[] {
   if (!backup || backup.text.length > MAX_LENGTH || document.uri.scheme === COPY_SCHEME) return [];
-  if (!workspace.getConfiguration("life-ls", document).get("journal")) return [];
+  if (!usesJournal(document)) return [];
   const { first, last, text } = backup;
   return [
     {

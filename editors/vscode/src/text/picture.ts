@@ -30,6 +30,8 @@ const BORN = window.createTextEditorDecorationType({
 });
 /** Colouring more runs than this would cost more than drawing the frame. */
 const MAX_BORN_RUNS = 500;
+/** A window that held more characters than this is played without colours, which take a third of a frame. */
+const MAX_COLORED_IN_PLAY = 6000;
 /** Each cursor move during a game starts another undo step. */
 const MAX_UNDO_STEPS = 20;
 
@@ -49,6 +51,7 @@ export class Picture implements View {
 
   constructor(
     readonly document: TextDocument,
+    private readonly isPlaying: () => boolean,
     private readonly onUserEdit: () => void,
   ) {
     this.undoable = !document.isDirty;
@@ -65,7 +68,8 @@ export class Picture implements View {
   }
 
   get wants(): { born: boolean } {
-    return { born: workspace.getConfiguration("life-ls").get("colorBirths", true) };
+    const isHurried = this.isPlaying() && (this.backup?.text.length ?? 0) > MAX_COLORED_IN_PLAY;
+    return { born: !isHurried && workspace.getConfiguration("life-ls").get("colorBirths", true) };
   }
 
   show(frame: Frame): Promise<void> {

@@ -38,7 +38,8 @@ export class Session {
     private readonly onEnd: (outcome: Outcome) => Promise<void> | void,
   ) {
     this.game = new Game(daemon, document.uri.toString(), new Speed(20));
-    this.picture = new Picture(document, () => {
+    const isPlaying = (): boolean => this.game.playing;
+    this.picture = new Picture(document, isPlaying, () => {
       this.pause();
       this.lesson = this.updateBackup();
       // The counts and any canvas follow the typing. A failure shows in the next command.

@@ -11,7 +11,7 @@ import {
   workspace,
 } from "vscode";
 import type { Daemon } from "../daemon/daemon";
-import { nameOf, showAsNew } from "../documents";
+import { nameOf, showAsNew, usesJournal } from "../documents";
 import { describe, inform } from "../messages";
 import type { Copies } from "./copies";
 import type { Drafts } from "./drafts";
@@ -52,7 +52,7 @@ export class Starter {
     const settings = workspace.getConfiguration("life-ls", document);
     const playIn = settings.get<string>("playIn");
     const edges = settings.get<string>("edges");
-    const args = { ...chooseWindow(editor), edges, journal: settings.get("journal", true) };
+    const args = { ...chooseWindow(editor), edges, journal: usesJournal(document) };
     if (playIn === "file") return this.inFile(editor, args);
     // With no journal, a crash would take the only copy of unsaved text.
     const risky = savesItself(document) || !args.journal;

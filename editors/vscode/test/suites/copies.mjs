@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { it } from "node:test";
 import { becomes } from "../support/editor.mjs";
 import { BLINKER, STANDING, startBlinker } from "../support/texts.mjs";
@@ -14,6 +15,16 @@ export default function copies(editor) {
     await becomes(() => editor.tab(), "auto.yaml");
     await editor.shows(BLINKER);
     assert.equal(editor.disk("auto.yaml"), BLINKER);
+  });
+
+  it("plays on a copy of a decrypted file, and keeps it out of the journal", async () => {
+    await startBlinker(editor, "secret.gpg");
+    assert.equal(await editor.tab(), "Life on secret.gpg");
+    await editor.press("y", "Shift+K");
+    await becomes(() => editor.tab(), "secret.gpg");
+    await editor.shows(STANDING);
+    const journal = execFileSync(process.env.LIFE_LS, ["recover"], { env: editor.server.env });
+    assert.doesNotMatch(String(journal), /secret/);
   });
 
   it("applies a kept picture to the file, with the text in the journal", async () => {
