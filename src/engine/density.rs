@@ -75,6 +75,7 @@ impl Density {
     }
 
     /// Adds the cells of a word, at a scale of at most [`FINE_SCALE`]. All lie in the area.
+    #[inline]
     pub(super) fn add_word(&mut self, x: i64, y: i64, bits: u64) {
         const ONES: [u8; 1 << FINE_SCALE] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
         if bits == 0 {

@@ -80,13 +80,16 @@ impl Image {
         let counts = universe.density(x, y, columns.len(), rows.len(), 1 << shift);
         // A block that is a third alive gets the brightest shade; Life is seldom denser.
         let gain = 3.0 * f32::from(SHADES) / 4f32.powi(shift);
-        let shade = |&count: &u32| match count {
+        let shade = |count: u32| match count {
             0 => BACKGROUND,
             _ => SHADE + (count as f32 * gain).min(f32::from(SHADES - 1)) as u8,
         };
+        let common: [u8; 256] = std::array::from_fn(|count| shade(count as u32));
         for (y, counts) in rows.zip(counts.chunks_exact(columns.len())) {
             let row = &mut self.pixels[y * self.width..][columns.clone()];
-            row.iter_mut().zip(counts).for_each(|(pixel, count)| *pixel = shade(count));
+            for (pixel, &count) in row.iter_mut().zip(counts) {
+                *pixel = common.get(count as usize).copied().unwrap_or_else(|| shade(count));
+            }
         }
     }
 
