@@ -192,9 +192,9 @@ impl Workbench {
                 Ok(false) if started.elapsed() < budget => {}
                 Ok(_) => break,
                 Err(fault) => {
-                    let interrupted = matches!(fault, Fault::Interrupted);
+                    let is_final = matches!(fault, Fault::Interrupted | Fault::OutOfFuel);
                     self.fail(fault);
-                    if interrupted {
+                    if is_final {
                         self.stop();
                     }
                     self.refresh();

@@ -60,3 +60,22 @@ impl Workbench {
         self.spend(each.saturating_mul(generations.into()))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+    use crate::engine::Control;
+
+    #[test]
+    fn a_run_that_is_watched_ends_with_the_fuel() {
+        for fuel in 20..30 {
+            let mut bench = Workbench::sandbox(fuel, Settings::default());
+            bench.batch = false;
+            bench.feed("3oG");
+            (0..100).for_each(|_| bench.work(Duration::ZERO, &Control::default()));
+            assert!(!bench.busy() && bench.take_error().is_some(), "with {fuel}");
+        }
+    }
+}

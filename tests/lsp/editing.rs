@@ -94,3 +94,14 @@ fn deleting_the_whole_window_loses_nothing() {
     editor.edit(&uri, ABOVE.len()..editor.find(&uri, "}").start, "");
     assert_eq!(editor.save(&uri), [ABOVE, BODY, BELOW].concat());
 }
+
+#[test]
+fn a_whole_new_text_does_not_move_the_window_to_a_line_like_its_original() {
+    let mut editor = Editor::start();
+    let uri = editor.open("a.txt", "one\ntwin\ntwin\nend");
+    editor.command("life.start", &uri, json!({ "range": editor.range(&uri, 9..14) })).unwrap();
+    editor.replace_all(&uri, "One\ntwin\n****\nend");
+    editor.replace_all(&uri, "ONE\ntwin\n****\nEND");
+    editor.command("life.restore", &uri, json!({})).unwrap();
+    assert_eq!(editor.text(&uri), "ONE\ntwin\ntwin\nEND");
+}

@@ -248,8 +248,17 @@ impl Model<'_> {
         let is_apart = upper.is_empty() || upper.ends_with(['\n', '\r']);
         let is_blank = self.text()[self.window()].trim().is_empty();
         let moves_lines = has_ending(new) || has_ending(&piece[span.clone()]);
-        if is_apart && self.replace(start + span.start..start + span.end, new, as_whole) {
-            self.is_unclear = as_whole && is_blank && moves_lines;
+        // With no picture and no range to go by, a new copy of the original is the original.
+        let copies = |text: &str| text.matches(self.original.trim()).count();
+        let is_a_revert = as_whole && is_blank && copies(&edited) > copies(piece);
+        if is_apart
+            && !is_a_revert
+            && self.replace(start + span.start..start + span.end, new, as_whole)
+        {
+            // A whole new text does not say which of two like lines has come or gone.
+            let between = self.text().strip_prefix(&self.above);
+            let could_be_inside = between.is_some_and(|rest| rest.ends_with(&self.below));
+            self.is_unclear = as_whole && (is_blank || could_be_inside) && moves_lines;
             *(if is_above { &mut self.above } else { &mut self.below }) = edited;
         }
     }
@@ -270,7 +279,9 @@ impl Model<'_> {
         let is_unclear = (is_at_edge || as_whole) && has_ending(new);
         let span = window.start + span.start..window.start + span.end;
         if !is_original && self.replace(span, new, as_whole) {
-            self.is_unclear = is_unclear;
+            // It could be the original come back, with more text beside it.
+            let has_original = self.text()[self.window()].contains(&self.original);
+            self.is_unclear = is_unclear || as_whole && has_original;
         }
     }
 

@@ -9,20 +9,13 @@ use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use similar::{Algorithm, DiffTag};
-use tower_lsp::lsp_types::TextEdit;
 
+use super::change::{Change, Cover};
 use super::{Contents, Shape, Window, moved};
 use crate::game::text;
 use crate::server::document::Document;
 
 const DIFF_TIME: Duration = Duration::from_millis(500);
-
-/// `text` takes the place of the bytes `span`.
-#[derive(Clone, Debug)]
-pub(in crate::server) struct Change {
-    pub(in crate::server) span: Range<usize>,
-    pub(in crate::server) text: String,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(in crate::server) enum Followed {
@@ -31,67 +24,6 @@ pub(in crate::server) enum Followed {
     ByGuess,
     /// Nothing in the new document answers to the window.
     Lost,
-}
-
-impl Change {
-    /// The smallest change that turns `old`, which starts at `start`, into `new`.
-    fn least(start: usize, old: &str, new: &str) -> Self {
-        Self::between(start, old, new, |text, at| {
-            text.is_char_boundary(at)
-                && !(text[..at].ends_with('\r') && text[at..].starts_with('\n'))
-        })
-    }
-
-    /// The smallest change of whole lines.
-    pub(in crate::server) fn by_lines(start: usize, old: &str, new: &str) -> Self {
-        Self::between(start, old, new, |text, at| {
-            at == 0 || at == text.len() || text.as_bytes()[at - 1] == b'\n'
-        })
-    }
-
-    fn between(start: usize, old: &str, new: &str, may_cut: impl Fn(&str, usize) -> bool) -> Self {
-        let same = old.bytes().zip(new.bytes()).take_while(|(a, b)| a == b).count();
-        let head = (0..=same).rfind(|&at| may_cut(old, at) && may_cut(new, at)).unwrap_or(0);
-        let same = old[head..]
-            .bytes()
-            .rev()
-            .zip(new[head..].bytes().rev())
-            .take_while(|(a, b)| a == b)
-            .count();
-        let tail = (0..=same)
-            .rfind(|&tail| may_cut(old, old.len() - tail) && may_cut(new, new.len() - tail))
-            .unwrap_or(0);
-        Self {
-            span: start + head..start + old.len() - tail,
-            text: new[head..new.len() - tail].into(),
-        }
-    }
-
-    pub(in crate::server) fn edit(&self, document: &Document) -> TextEdit {
-        document.edit(self.span.clone(), &self.text)
-    }
-
-    /// Some editors add or remove a line from the end of the line above. This is the same change
-    /// made from the start of the line itself.
-    fn slid(&self, document: &Document) -> Option<Self> {
-        let Range { start, end } = self.span;
-        if matches!(document.byte_before(start), None | Some(b'\n' | b'\r')) {
-            return None;
-        }
-        let is_at = |offset: usize, ending: &str| {
-            document
-                .text
-                .get_byte_slice(offset..offset + ending.len())
-                .is_some_and(|text| text == ending)
-        };
-        let ending = ["\r\n", "\n", "\r"].into_iter().find(|ending| is_at(end, ending))?;
-        let text = match self.text.strip_prefix(ending) {
-            Some(rest) if start == end => [rest, ending].concat(),
-            None if self.text.is_empty() && is_at(start, ending) => String::new(),
-            _ => return None,
-        };
-        Some(Self { span: start + ending.len()..end + ending.len(), text })
-    }
 }
 
 impl Window {
@@ -132,7 +64,7 @@ impl Window {
             lines = line(lines.start).start..line(lines.end).end.max(lines.end);
         }
         let covers = change.span.start <= lines.start && lines.end <= change.span.end;
-        if covers && !(change.span.is_empty() && change.text.len() < 2) {
+        if covers && !change.span.is_empty() {
             return self.follow_cover(document, change, lines, known);
         }
         let is_met =
@@ -161,50 +93,32 @@ impl Window {
         let new = change.text.as_str();
         let above = document.slice(change.span.start..lines.start);
         let below = document.slice(lines.end..change.span.end);
-        let between = new.strip_prefix(&above).and_then(|rest| rest.strip_suffix(&below));
-        let searched =
-            between.map_or(0..new.len(), |between| above.len()..above.len() + between.len());
+        let cover = Cover {
+            new,
+            above: &above,
+            below: &below,
+            is_terminated: matches!(self.shape, Shape::Lines { terminated: true, .. }),
+        };
+        let between = cover.between();
 
         let current = self.contents(document);
-        let texts = known.iter().copied().chain([&current]);
-        let mut texts: Vec<_> =
-            texts.map(|contents| self.lay_out(document, lines.clone(), contents)).collect();
+        let lay_out = |contents| self.lay_out(document, lines.clone(), contents);
+        let (shown, _) = lay_out(&current);
+        let mut texts: Vec<_> = known.iter().copied().chain([&current]).map(lay_out).collect();
+        // The original may also stand elsewhere, as a line that the document has twice.
+        texts.retain(|(text, _)| !text.is_empty() && (*text == shown || cover.has_gained(text)));
         texts.sort_by_key(|(text, _)| std::cmp::Reverse(text.len()));
-        for (text, spans) in texts.into_iter().filter(|(text, _)| !text.is_empty()) {
-            let stands_at = |&at: &usize| {
-                let (Some(before), Some(rest)) =
-                    (new.get(searched.start..at), new.get(at..searched.end))
-                else {
-                    return false;
-                };
-                let is_cut = |after: &str| {
-                    text.ends_with(['\n', '\r'])
-                        || after.is_empty()
-                        || after.starts_with(['\n', '\r'])
-                };
-                (before.is_empty() || before.ends_with(['\n', '\r']))
-                    && rest.strip_prefix(&text).is_some_and(is_cut)
-            };
-            let under_above = new.starts_with(&above).then_some(above.len());
-            let over_below =
-                new.strip_suffix(&below).and_then(|rest| rest.len().checked_sub(text.len()));
-            // Blank lines are everywhere, so they are known only by what is next to them.
-            let anywhere = || {
-                let places = new.match_indices(&text).map(|(at, _)| at).filter(stands_at);
-                places.min_by_key(|at| at.abs_diff(above.len()))
-            };
-            let anchored = under_above.into_iter().chain(over_below).find(stands_at);
-            if let Some(at) = anchored.or_else(|| (!text.trim().is_empty()).then(anywhere)?) {
-                self.spans = moved(spans, change.span.start + at);
-                return Followed::Closely;
-            }
+        let found = [Cover::find_beside_old_text, Cover::find_anywhere].iter().find_map(|find| {
+            texts.iter().find_map(|(text, spans)| Some((find(&cover, text)?, spans)))
+        });
+        if let Some((at, spans)) = found {
+            self.spans = moved(spans.clone(), change.span.start + at);
+            return Followed::Closely;
         }
 
         let was_empty = self.hull().is_empty();
-        if change.span.is_empty() {
-            self.shift(document, change);
-        } else if between.is_some() && !self.is_rectangle() {
-            self.spans = moved(vec![searched], change.span.start);
+        if let Some(between) = between.clone().filter(|_| !self.is_rectangle()) {
+            self.spans = moved(vec![between], change.span.start);
         } else {
             self.follow_lines(document, change);
         }

@@ -5,6 +5,7 @@
 //! slot in each line. Frames and restoring both only put text into slots, so whatever lies outside
 //! them is never touched.
 
+mod change;
 mod follow;
 
 use std::ops::Range;
@@ -14,7 +15,8 @@ use tower_lsp::lsp_types::TextEdit;
 use super::document::Document;
 use crate::engine::Bitmap;
 use crate::game::text::{self, TooLarge};
-pub(super) use follow::{Change, Followed};
+pub(super) use change::Change;
+pub(super) use follow::Followed;
 
 /// The text of each slot.
 pub(super) type Contents = Vec<String>;
