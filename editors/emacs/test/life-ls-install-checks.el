@@ -17,6 +17,8 @@
     (let ((status (call-process life-ls-testing-emacs nil t nil "--batch" "--no-site-file"
                                 "--eval" "(setq package-archives nil)"
                                 "--eval" (prin1-to-string form))))
+      ;; Emacs writes these two files itself.
+      (flush-lines "-\\(autoloads\\|pkg\\)\\.el:" (point-min) (point-max))
       (ert-info ((buffer-string))
         (should (eql status 0))
         (should-not (string-match-p "Warning:\\|Error:" (buffer-string)))))))
