@@ -56,11 +56,12 @@ dist-portable:
 	cp "$(BUILD)"/package/life-ls-*.crate dist
 	$(MAKE) -C editors/emacs dist DIST="$(CURDIR)/dist"
 
+# `cargo install` comes last, because it takes the binary out of the build folder.
 test-install: tools
 	cargo build --locked
-	scripts/test-cargo-install
 	$(MAKE) -C editors/emacs test-install $(DEBUG) EMACS="$(NEW_EMACS)"
-	$(MAKE) -C editors/vscode test-install $(DEBUG)
+	$(MAKE) -C editors/vscode test-install $(DEBUG) DIST="$(BUILD)/test-install"
+	scripts/test-cargo-install
 
 release:
 	cargo build --locked --release

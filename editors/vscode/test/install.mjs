@@ -30,7 +30,7 @@ test("the VSIX installs, and plays with its own daemon whatever an untrusted fol
   await editor.shows(BLINKER);
   assert.equal(editor.disk("first.txt"), BLINKER);
 
-  editor.server.configure({ ...defaults, "life-ls.path": editor.path("missing") });
+  editor.server.configureMachine({ "life-ls.path": editor.path("missing") });
   await eventually(async () => {
     await editor.command("Life: Restart Server");
     await eventually(

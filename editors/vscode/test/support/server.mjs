@@ -70,7 +70,8 @@ export class Server {
       join(this.root, "extensions"),
     ];
     mkdirSync(this.folder);
-    mkdirSync(join(this.root, "user", "User"), { recursive: true });
+    for (const scope of ["User", "Machine"])
+      mkdirSync(join(this.root, "user", scope), { recursive: true });
   }
 
   /** Installs `vsix`, or else one packed now with the daemon that LIFE_LS names. */
@@ -86,6 +87,11 @@ export class Server {
       join(this.root, "user", "User", "settings.json"),
       JSON.stringify({ ...SETTINGS, ...settings }),
     );
+  }
+
+  /** In a remote window, which code-server's is, a program's path is a setting of the machine. */
+  configureMachine(settings) {
+    writeFileSync(join(this.root, "user", "Machine", "settings.json"), JSON.stringify(settings));
   }
 
   /** Starts, or starts again at the same address. */
