@@ -30,7 +30,6 @@ impl Workbench {
         } else {
             object.check_unlocked()?;
             object.prepare()?;
-            object.marks.clear();
             object.run = Some(Run { left: generations, stride: 1, done: 0 });
             // The first comes at once, so that `gg` is two generations however fast it is typed.
             self.take_stride(false, Duration::ZERO)?;
@@ -48,6 +47,7 @@ impl Workbench {
         let stride = run.stride.min(run.left).min(until_shown);
         self.spend_on_generations(stride)?;
 
+        self.objects.current_mut().marks.clear();
         let state = &mut self.objects.current_mut().state;
         let universe = Arc::make_mut(&mut state.universe);
         let started = Instant::now();

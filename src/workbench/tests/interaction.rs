@@ -194,3 +194,10 @@ proptest! {
 fn change() -> impl Strategy<Value = String> {
     "[1-9][oxhjkn]|[tipg]|[dfr][aohn]|4100o|3<2o\n>|;zero\n"
 }
+
+#[test]
+fn the_next_generation_clears_marks_that_were_made_during_a_run() {
+    let mut bench = interactive();
+    assert_eq!(press(&mut bench, "3o2gma;type scells\n"), "3");
+    assert_eq!(press(&mut bench, ";wait\n;type scells\n"), "0");
+}
