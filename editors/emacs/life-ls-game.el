@@ -137,7 +137,7 @@ With the default, collecting would take a third of the time.")
                            `(:workDoneToken ,uri
                              ,@(apply #'life-ls--command command uri
                                       (append arguments (life-ls--game-arguments game))))
-                           (list #'life-ls--deliver game))))))
+                           (list #'life-ls--deliver-and-go-on game))))))
 
 (defun life-ls--deliver (game)
   "Act on the reply to GAME's command, if that has come."
@@ -259,6 +259,14 @@ A long step goes on in the background, and \\[life-ls-play] halts it."
       (setf (life-ls--game-due game) (max now (+ (life-ls--game-due game) interval))
             (life-ls--game-timer game)
             (run-at-time (- (life-ls--game-due game) now) nil #'life-ls--next-frame game)))))
+
+(defun life-ls--deliver-and-go-on (game)
+  "Act on the reply to GAME's command, and ask for a frame that is overdue.
+Its timer would run only after a redisplay, with the daemon idle meanwhile."
+  (life-ls--deliver game)
+  (when (and (life-ls--game-timer game) (<= (life-ls--game-due game) (float-time)))
+    (cancel-timer (life-ls--game-timer game))
+    (life-ls--next-frame game)))
 
 (defun life-ls--next-frame (game)
   "Ask for the next frame of GAME."

@@ -144,10 +144,7 @@ export class Session {
 
   private async finish(command: string): Promise<boolean> {
     await this.picture.still();
-    const frame = await within(
-      PATIENCE_MS,
-      this.daemon.command(command, { uri: this.game.uri }),
-    );
+    const frame = await within(PATIENCE_MS, this.daemon.command(command, { uri: this.game.uri }));
     return this.picture.settle(() =>
       frame.version === this.document.version ? toEdits(frame.edits ?? []) : undefined,
     );
