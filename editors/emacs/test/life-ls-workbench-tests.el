@@ -18,11 +18,11 @@
 (life-ls-deftest life-ls-workbench-draws-runs-and-copies
   (life-ls-workbench)
   (life-ls-testing-type "<down> <down> l 3 o")
-  (should (string-prefix-p "\n\n OOO\n" (buffer-string)))
-  (should (equal (list (line-number-at-pos) (current-column)) '(3 4)))
+  ;; The cursor starts in the middle of the window.
+  (should (looking-back "^ \\{40\\}OOO" nil))
   (life-ls-testing-type "g")
   (life-ls-workbench-tests--idle)
-  (should (string-prefix-p "\n  O\n  O\n  O\n" (buffer-string)))
+  (should (string-match-p "\\`\n\\{11\\}\\( \\{41\\}O\n\\)\\{3\\}\n" (buffer-string)))
   (life-ls-testing-type "C-c C-w")
   (should (equal (current-kill 0) "*\n*\n*\n"))
   (life-ls-testing-type "C-c C-r")
