@@ -93,8 +93,8 @@ class Scenarios:
     def see_empty_journal(self) -> None:
         self.terminal.wait("an empty journal", lambda: not list(self.home.glob(".local/state/life-ls/*.journal")))
 
-    def recovered(self) -> str:
-        command = [self.daemon, "recover", "a.txt"]
+    def recover(self, *file: str) -> str:
+        command = [str(self.daemon), "recover", *file]
         return subprocess.check_output(command, cwd=self.home, env=self.environment).decode()
 
     def begin(self, text: str = TEXT) -> None:
@@ -134,8 +134,9 @@ class Scenarios:
     def test_offers_the_text_after_a_crash(self) -> None:
         self.begin()
         self.terminal.kill()
+        self.terminal.wait("the end of the server", lambda: "waiting" in self.recover())
         self.write("a.txt", GENERATION_0)
-        self.assertEqual(self.recovered(), TEXT)
+        self.assertEqual(self.recover("a.txt"), TEXT)
         self.open("a.txt")
         self.pick("Life: recover the original text")
         self.see_text(TEXT)

@@ -46,7 +46,8 @@ class Terminal:
         deadline = time.monotonic() + PATIENCE_SECONDS
         while not (found := condition()):
             if time.monotonic() > deadline:
-                raise AssertionError(f"waited in vain for {what}, with this on the screen:\n{self.screen()}")
+                screen = self.screen() if self._pid else ""
+                raise AssertionError(f"waited in vain for {what}, with this on the screen:\n{screen}")
             time.sleep(0.03)
         return found
 

@@ -38,7 +38,7 @@ class Helix(Scenarios, unittest.TestCase):
         self.begin()
         self.see_saved("a.txt", GENERATION_0)
         self.terminal.see("The picture was saved")
-        self.assertEqual(self.recovered(), TEXT)
+        self.assertEqual(self.recover("a.txt"), TEXT)
         self.choose("Life: restore text")
         self.see_text(TEXT)
         self.see_saved("a.txt", TEXT)

@@ -108,7 +108,7 @@
       (signal-process process 'stop)
       (when (cl-oddp seed) (signal-process daemon 'kill))
       (kill-process process)
-      (life-ls-eventually (member (alist-get 'state (process-attributes daemon)) '(nil "Z"))))))
+      (life-ls-testing-await-end daemon))))
 
 (life-ls-deftest life-ls-offers-the-text-after-the-death-of-emacs
   (dolist (seed (life-ls-fault-tests--seeds 6))

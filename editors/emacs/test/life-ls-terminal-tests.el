@@ -71,7 +71,7 @@
   (life-ls-testing-see "Generation 1:")
   (let ((daemon (life-ls-testing-ask '(process-id life-ls--process))))
     (funcall (pop life-ls-testing--cleanups))
-    (life-ls-eventually (member (alist-get 'state (process-attributes daemon)) '(nil "Z"))))
+    (life-ls-testing-await-end daemon))
   (delete-directory "server" t)
   (life-ls-testing-terminal 140 30 `(,@(life-ls-testing-arguments) "a.c"))
   (life-ls-testing-see "Recover the text\\?")

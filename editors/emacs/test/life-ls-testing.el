@@ -154,10 +154,13 @@
 (defun life-ls-testing-terminal (width height arguments)
   "Start Emacs with ARGUMENTS in a terminal of WIDTH and HEIGHT."
   (life-ls-testing-need "tmux")
-  (apply #'life-ls-testing-tmux "new-session" "-d"
-         "-x" (number-to-string width) "-y" (number-to-string height)
-         `(,life-ls-testing-emacs "-nw" ,@arguments
-                                  "--eval" ,(prin1-to-string (life-ls-testing--serve))))
+  ;; While an earlier tmux on the same socket is leaving, a new one fails with a message.
+  (life-ls-eventually
+   (string-empty-p
+    (apply #'life-ls-testing-tmux "new-session" "-d"
+           "-x" (number-to-string width) "-y" (number-to-string height)
+           `(,life-ls-testing-emacs "-nw" ,@arguments
+                                    "--eval" ,(prin1-to-string (life-ls-testing--serve))))))
   (let ((pid (string-to-number (life-ls-testing-tmux "display" "-p" "#{pane_pid}"))))
     (when (> pid 0)
       (push (lambda () (signal-process pid 'kill) (life-ls-testing-tmux "kill-server"))
@@ -189,6 +192,14 @@
               (life-ls-eventually (not (process-live-p process)))))
           life-ls-testing--cleanups)
     process))
+
+(defun life-ls-testing-await-end (pid)
+  "Wait until the process PID has ended.
+Its files stay open, with their locks, until its last thread has."
+  (life-ls-eventually
+   (let ((attributes (process-attributes pid)))
+     (and (member (alist-get 'state attributes) '(nil "Z"))
+          (<= (alist-get 'thcount attributes 0) 1)))))
 
 (defun life-ls-testing-output (process)
   "Return what PROCESS has printed."
