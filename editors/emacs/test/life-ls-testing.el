@@ -210,7 +210,7 @@ Its files stay open, with their locks, until its last thread has."
   (life-ls-testing-need "Xvfb" "xdotool")
   (unless (featurep 'x) (life-ls-testing-lack "A graphical Emacs"))
   (let ((server (life-ls-testing-process "Xvfb" "Xvfb" "-displayfd" "1" "-nolisten" "tcp"
-                                         "-screen" "0" "1100x800x24")))
+                                         "-noreset" "-screen" "0" "1100x800x24")))
     (life-ls-eventually (string-match "^\\([0-9]+\\)\n" (life-ls-testing-output server)))
     (push (concat "DISPLAY=:" (match-string 1 (life-ls-testing-output server)))
           process-environment))

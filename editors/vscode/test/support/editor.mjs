@@ -127,9 +127,9 @@ export class Editor {
 
   row(label) {
     const rows = this.page.locator(".quick-input-list .monaco-list-row:visible");
-    return rows
-      .filter({ has: this.page.locator(".label-name").getByText(label, { exact: true }) })
-      .first();
+    // The whole label must match, and not only the part of it that the query has highlighted.
+    const hasText = new RegExp(`^\\s*${label.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&")}\\s*$`);
+    return rows.filter({ has: this.page.locator(".label-name", { hasText }) }).first();
   }
 
   get input() {
