@@ -39,7 +39,11 @@ export default function workbench(editor) {
     await prints(";type 1/0\n", /zero/);
     await editor.keyboard.type("1000000000<1000000000<lh>>");
     await editor.press("Control+c");
-    await prints(";type 6*7\n", "42");
+    // The news of the interruption may come with the answer, and then takes its line.
+    await eventually(async () => {
+      await editor.keyboard.type(";type 6*7\n");
+      await eventually(async () => assert.equal(await message(), "42"), 2000);
+    });
     await editor.keyboard.type(";write two.l\n");
     await becomes(() => editor.disk("two.l"), /cells 10/);
     await editor.keyboard.type(";quit\n");
