@@ -110,6 +110,8 @@ export class Canvas implements View {
         await this.choosePattern();
         break;
       case "command":
+        // Strokes wait for this too, and a step must not overtake them.
+        await painter.steered();
         if (COMMANDS.includes(message.name))
           await commands.executeCommand(`life-ls.${message.name}`, this);
         // A file dialog leaves the focus on the tab, where the canvas's keys do nothing.

@@ -53,17 +53,21 @@ export default function canvas(editor) {
 
   it("works from the keyboard: draws, stamps, zooms and saves", async () => {
     const page = await CanvasPage.open(editor);
-    await editor.press(
-      "Enter",
-      "ArrowRight",
-      "Enter",
-      "ArrowRight",
-      "Enter",
-      "ArrowDown",
-      "Enter",
-      "Delete",
-      "y",
-    );
+    await page.focused();
+    const strokes = [
+      [["Enter"], "1"],
+      [["ArrowRight", "Enter"], "2"],
+      [["ArrowRight", "Enter"], "3"],
+      [["ArrowDown", "Enter"], "4"],
+      [["Delete"], "3"],
+    ];
+    // A new panel may still be changing its size, which sends the cursor back to the middle.
+    await editor.page.waitForTimeout(1000);
+    for (const [keys, population] of strokes) {
+      await editor.press(...keys);
+      await page.reads("population", population);
+    }
+    await editor.press("y");
     await page.reads("generation", "1");
     await page.reads("population", "3");
     await editor.press("e");
