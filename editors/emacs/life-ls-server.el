@@ -158,9 +158,17 @@ in the life-ls sources, or set `life-ls-program'" life-ls-program)))
         (unless ready (life-ls--disconnect))))))
 
 (defun life-ls--disconnect ()
-  "Stop the daemon."
+  "Stop the daemon.
+Wait for its end, until which its journal entries count as being played."
   (when life-ls--connection
-    (delete-process life-ls--process))
+    (when (process-live-p life-ls--process)
+      (kill-process life-ls--process))
+    (let ((deadline (+ (float-time) 3))
+          (life-ls--waiting t))
+      (while (and (process-live-p life-ls--process) (< (float-time) deadline))
+        (accept-process-output life-ls--process 0.005)))
+    (delete-process life-ls--process)
+    (life-ls--plan-chores))
   (life-ls--notice-exit))
 
 (defun life-ls--notify (method parameters)

@@ -75,7 +75,9 @@
 (life-ls-deftest life-ls-offers-nothing-once-the-text-is-back-and-saved
   (life-ls-testing-write "a.txt" life-ls-fault-tests--saved)
   (life-ls-fault-tests--start "a.txt")
-  (life-ls-restart)
+  (let ((daemon (process-id life-ls--process)))
+    (life-ls-restart)
+    (should-not (process-attributes daemon)))
   (should (equal (buffer-string) life-ls-fault-tests--text))
   (should (life-ls-testing-journal))
   (life-ls-testing-type "later C-x C-s C-x k RET C-x C-f ~/a.txt RET")

@@ -45,14 +45,20 @@
   (let* ((home (file-name-as-directory (file-truename (make-temp-file "life-ls" t))))
          (default-directory home)
          (process-environment `(,(concat "HOME=" home) ,(concat "XDG_STATE_HOME=" home "state")
-                                "XDG_CONFIG_HOME" "TMUX" "LC_ALL=C.UTF-8" ,@process-environment))
+                                ,(concat "TMPDIR=" home) "XDG_CONFIG_HOME" "TMUX" "LC_ALL=C.UTF-8"
+                                ,@process-environment))
          (buffers (buffer-list))
          (transient-mark-mode t)
          (inhibit-message t)
          (make-backup-files nil)
          (life-ls-testing--cleanups nil))
     (unwind-protect (with-timeout (life-ls-testing-patience (ert-fail "The test hangs"))
-                      (save-window-excursion (funcall body)))
+                      ;; With no keys left to read, a question would spin past any timer.
+                      (cl-letf (((symbol-function 'read-multiple-choice)
+                                 (lambda (prompt &rest _) (throw 'life-ls-testing--asked prompt))))
+                        (should-not (catch 'life-ls-testing--asked
+                                      (save-window-excursion (funcall body))
+                                      nil))))
       (mapc #'funcall life-ls-testing--cleanups)
       (life-ls--disconnect)
       (dolist (buffer (seq-difference (buffer-list) buffers))

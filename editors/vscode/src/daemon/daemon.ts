@@ -11,8 +11,11 @@ import {
 } from "vscode";
 import { type LanguageClient, State } from "vscode-languageclient/node";
 import type { Frame } from "../protocol";
+import { within } from "../timing";
 import { launch } from "./binary";
 import { createClient, formatPatternsOnly, serverSettings } from "./client";
+
+const EXIT_PATIENCE_MS = 3000;
 
 export class Daemon {
   private readonly stopped = new EventEmitter<void>();
@@ -27,6 +30,7 @@ export class Daemon {
   private readonly shared = new Set<TextDocument>();
   private readonly listeners: Disposable[];
   private starting?: Promise<void>;
+  private exited: Promise<unknown> = Promise.resolve();
   private running?: { client: LanguageClient; server: ChildProcess };
 
   constructor(private readonly extensionPath: string) {
@@ -123,7 +127,10 @@ export class Daemon {
   }
 
   private async connect(): Promise<void> {
+    // Until the last process has ended, its journal entries count as being played.
+    await within(EXIT_PATIENCE_MS, this.exited).catch(() => undefined);
     const server = await launch(this.extensionPath);
+    this.exited = new Promise((resolve) => server.once("exit", resolve));
     const client = createClient(server, this.output, (document) => this.shared.has(document));
     client.onNotification("life/ended", this.ended.fire.bind(this.ended));
     client.onNotification("life/open", this.opened.fire.bind(this.opened));
