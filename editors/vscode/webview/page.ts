@@ -1,5 +1,11 @@
 /** The canvas's page: binds buttons and keys, and paints the pictures that come. */
-import { COMMANDS, type Picture, type Pixel, type ToPage } from "../src/canvas/messages";
+import {
+  COMMANDS,
+  PICTURES_IN_FLIGHT,
+  type Picture,
+  type Pixel,
+  type ToPage,
+} from "../src/canvas/messages";
 import { element, send } from "./host";
 import { showPace, showReadouts } from "./readouts";
 import { move, Stage } from "./stage";
@@ -89,26 +95,40 @@ document.addEventListener("keydown", (event) => {
 const sizes = element("cell-size", HTMLSelectElement);
 sizes.addEventListener("change", () => ACTIONS[`size${sizes.value}`]?.());
 
-let newest: Picture | undefined;
+/** Pictures come in bursts. Each waits for a frame of its own, or all but the last would go unseen. */
+const waiting: { picture: Picture; image: ImageBitmap }[] = [];
+let newestId = 0;
+let shown: Picture | undefined;
 let readoutTimer: number | undefined;
 
-async function paint(picture: Picture): Promise<void> {
+async function receive(picture: Picture): Promise<void> {
   const image = await createImageBitmap(new Blob([picture.png], { type: "image/png" }));
-  if (picture.id < (newest?.id ?? 0)) {
+  if (picture.id < newestId) {
     image.close();
     return;
   }
-  newest = picture;
+  newestId = picture.id;
+  if (waiting.push({ picture, image }) === 1) requestAnimationFrame(paint);
+  // A minimised window has no frames.
+  if (waiting.length > PICTURES_IN_FLIGHT) waiting.shift()?.image.close();
+}
+
+function paint(): void {
+  const next = waiting.shift();
+  if (!next) return;
+  if (waiting.length > 0) requestAnimationFrame(paint);
+  const { picture, image } = next;
+  shown = picture;
   stage.paint(image, picture);
+  send({ type: "painted", id: picture.id });
   readoutTimer ??= setTimeout(() => {
     readoutTimer = undefined;
-    showReadouts(newest ?? picture);
+    showReadouts(shown ?? picture);
   }, READOUT_INTERVAL_MS);
-  requestAnimationFrame(() => send({ type: "painted", id: picture.id }));
 }
 
 window.addEventListener("message", ({ data }: MessageEvent<ToPage>) => {
-  if (data.type === "picture") void paint(data);
+  if (data.type === "picture") void receive(data);
   if (data.type === "pace") showPace(data.playing, data.speed);
   if (data.type === "pattern") stage.holdStamp(data.name);
 });

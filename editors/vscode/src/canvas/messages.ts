@@ -1,6 +1,9 @@
 /** What the canvas's page and the extension say to each other. */
 import type { Count, Status } from "../status";
 
+/** With this many on their way, the server, the extension and the page all work at once. */
+export const PICTURES_IN_FLIGHT = 3;
+
 export type Pixel = [x: number, y: number];
 
 /** The parameters of `life/canvas` that hold until the page changes them. */

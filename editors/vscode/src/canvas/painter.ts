@@ -3,10 +3,8 @@ import type { Game } from "../game";
 import { report } from "../messages";
 import type { CanvasPicture } from "../protocol";
 import { Queue } from "../timing";
-import type { Move, Picture, Surface } from "./messages";
+import { type Move, type Picture, PICTURES_IN_FLIGHT, type Surface } from "./messages";
 
-/** With this many on their way, the server, the extension and the page all work at once. */
-const PICTURES_IN_FLIGHT = 3;
 /** A page that is hidden or reloading paints nothing, and must not hold up the game for good. */
 const PAINT_PATIENCE_MS = 1000;
 
