@@ -189,6 +189,27 @@ click\tmake a cell live; with Control, Shift or Meta, kill it
 
 ;;;; Frames
 
+(defconst life-ls--line-number-limit (* 4 1024 1024)
+  "The size of buffer above which a game's mode line has no line number.
+Emacs would count the lines from the top for each frame.")
+
+(defun life-ls--prepare-display ()
+  "Borrow the variables that make Emacs draw a picture straight and fast."
+  (life-ls--borrow 'truncate-lines t)
+  ;; A ligature of asterisks would bend the picture.
+  (life-ls--borrow 'auto-composition-mode nil)
+  ;; A picture has no letter to give it a direction, and Emacs would search far for one.
+  (life-ls--borrow 'bidi-paragraph-direction 'left-to-right)
+  ;; Reordering is half the cost of a frame, and only right-to-left scripts need it.
+  (unless (life-ls--widened (goto-char (point-min)) (re-search-forward "\\cR" nil t))
+    (life-ls--borrow 'bidi-display-reordering nil))
+  ;; From Emacs 29 on, each frame would start a search of the whole buffer for long lines.
+  (when (boundp 'long-line-threshold)
+    (life-ls--borrow 'long-line-threshold nil))
+  (life-ls--borrow 'line-number-display-limit
+                   (min life-ls--line-number-limit
+                        (or line-number-display-limit most-positive-fixnum))))
+
 (defun life-ls--births-p ()
   "Return non-nil if the next frame is to show which cells were just born.
 That halves the rate of frames, so fast play goes without."
@@ -385,11 +406,7 @@ LEFT is the column at which its window starts."
     (add-hook hook function depth t))
   (unwind-protect
       (progn
-        (life-ls--borrow 'truncate-lines t)
-        ;; A ligature of asterisks would bend the picture.
-        (life-ls--borrow 'auto-composition-mode nil)
-        ;; A picture has no letter to give it a direction, and Emacs would search far for one.
-        (life-ls--borrow 'bidi-paragraph-direction 'left-to-right)
+        (life-ls--prepare-display)
         (life-ls--set-prompting t)
         (life-ls--flymake-begin)
         (apply #'life-ls--run life-ls--game "life.start"

@@ -128,6 +128,14 @@
     (life-ls-testing-type "q")
     (should (= gc-cons-threshold 800000))))
 
+(life-ls-deftest life-ls-keeps-reordering-for-right-to-left-text
+  (pcase-dolist (`(,file ,above ,reordering) '(("a.txt" "héllo" nil) ("b.txt" "שלום" t)))
+    (life-ls-testing-visit file (concat above "\nabc\n"))
+    (life-ls-testing-start 2 2)
+    (should (eq bidi-display-reordering reordering))
+    (life-ls-testing-type "q")
+    (should bidi-display-reordering)))
+
 (life-ls-deftest life-ls-refuses-a-blank-region
   (life-ls-testing-visit "a.txt" "a\n  \n\nb\n")
   (should-error (life-ls-testing-start 2 3) :type 'user-error)
