@@ -3,10 +3,9 @@
 //! Each row is first added to itself shifted left and right. That sum serves the row above, the row
 //! itself and the row below, so it is made once. A few common rules then have a circuit of their
 //! own. Any other rule on neighbour counts is a polynomial in the bits of the count, and any rule at
-//! all is a decision diagram over the nine cells.
+//! all is a polynomial in the nine cells.
 
-use rustc_hash::FxHashMap;
-
+use super::general::Factored;
 use super::lanes::Lanes;
 
 /// The next state for each neighbourhood. From the highest bit to the lowest, the index holds the
@@ -25,8 +24,8 @@ pub(in crate::engine) struct Logic {
     /// For even and odd generations. Term `i` is the product of the cell (1) and the count's bits
     /// (2, 4, 8, 16) that `i` names, and its coefficient is all ones or zero.
     terms: [[u64; 18]; 2],
-    /// For even and odd generations. The last choice gives the result.
-    choices: [Vec<Choice>; 2],
+    /// For even and odd generations.
+    pub(super) factored: [Factored; 2],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,16 +35,7 @@ pub(super) enum Kind {
     DayAndNight,
     Life34,
     Polynomial,
-    Diagram,
-}
-
-/// Picks one of two earlier values by a cell. Values 0 and 1 are the constants, and value `i + 2`
-/// is the outcome of choice `i`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct Choice {
-    cell: u8,
-    dead: u8,
-    alive: u8,
+    General,
 }
 
 impl Logic {
@@ -54,7 +44,7 @@ impl Logic {
         let alternates = tables[0] != tables[1];
         let counts = tables.each_ref().map(by_count);
         let kind = match counts {
-            [None, _] | [_, None] => Kind::Diagram,
+            [None, _] | [_, None] => Kind::General,
             _ if alternates => Kind::Polynomial,
             [Some([0b1000, 0b1100]), _] => Kind::Life,
             [Some([0b100_1000, 0b1100]), _] => Kind::HighLife,
@@ -63,7 +53,7 @@ impl Logic {
             _ => Kind::Polynomial,
         };
         let terms = counts.map(|counts| polynomial(counts.unwrap_or_default()));
-        Self { kind, alternates, terms, choices: tables.each_ref().map(diagram) }
+        Self { kind, alternates, terms, factored: tables.each_ref().map(Factored::new) }
     }
 }
 
@@ -87,26 +77,6 @@ fn polynomial(sets: [u16; 2]) -> [u64; 18] {
             .fold(0, |sum, case| sum ^ u64::from(sets[case & 1] >> (case >> 1) & 1))
             .wrapping_neg()
     })
-}
-
-/// A reduced decision diagram. On nine cells it has at most 141 choices, so a byte can name one.
-fn diagram(table: &Table) -> Vec<Choice> {
-    let (mut choices, mut known) = (Vec::new(), FxHashMap::default());
-    let mut values: Vec<u8> = table.iter().map(|&lives| u8::from(lives)).collect();
-    for cell in (0..9).rev() {
-        let choose = |pair: &[u8]| {
-            let choice = Choice { cell, dead: pair[0], alive: pair[1] };
-            if pair[0] == pair[1] && cell > 0 {
-                return pair[0];
-            }
-            *known.entry(choice).or_insert_with(|| {
-                choices.push(choice);
-                choices.len() as u8 + 1
-            })
-        };
-        values = values.chunks(2).map(choose).collect();
-    }
-    choices
 }
 
 /// Some cells, their neighbours to either side, and the two bits of the sum of the three.
@@ -194,14 +164,14 @@ pub(super) trait Circuit {
     const COUNTS: bool = true;
 
     /// Room for values in between, made once for a job.
-    type Scratch<V: Lanes>;
+    type Scratch;
 
-    fn scratch<V: Lanes>() -> Self::Scratch<V>;
+    fn scratch() -> Self::Scratch;
 
     /// The next state of the middle row. `parity` is that of the present generation.
     fn next<V: Lanes>(
         logic: &Logic,
-        scratch: &mut Self::Scratch<V>,
+        scratch: &mut Self::Scratch,
         parity: usize,
         rows: [Row<V>; 3],
     ) -> V;
@@ -214,9 +184,9 @@ macro_rules! circuit {
         pub(super) struct $name;
 
         impl Circuit for $name {
-            type Scratch<V: Lanes> = ();
+            type Scratch = ();
 
-            fn scratch<V: Lanes>() {}
+            fn scratch() {}
 
             #[inline(always)]
             fn next<V: Lanes>($logic: &Logic, (): &mut (), $parity: usize, $rows: [Row<V>; 3]) -> V $body
@@ -298,35 +268,3 @@ circuit!(
         below_four ^ from_four & count.fours() ^ by_cell!(16) & count.eights()
     }
 );
-
-/// Any rule on the nine cells.
-pub(super) struct Diagram;
-
-impl Circuit for Diagram {
-    const COUNTS: bool = false;
-
-    type Scratch<V: Lanes> = [V; 256];
-
-    #[inline(always)]
-    fn scratch<V: Lanes>() -> [V; 256] {
-        let mut values = [V::splat(0); 256];
-        values[1] = V::splat(!0);
-        values
-    }
-
-    #[inline(always)]
-    fn next<V: Lanes>(logic: &Logic, values: &mut [V; 256], parity: usize, rows: [Row<V>; 3]) -> V {
-        let [a, b, c] = rows;
-        let cells = [a.west, a.centre, a.east, b.west, b.centre, b.east, c.west, c.centre, c.east];
-        let (mut result, mut slot) = (V::splat(0), 2u8);
-        for choice in &logic.choices[parity & 1] {
-            let cell = cells[usize::from(choice.cell)];
-            let (dead, alive) =
-                (values[usize::from(choice.dead)], values[usize::from(choice.alive)]);
-            result = dead.and_not(cell) | alive & cell;
-            values[usize::from(slot)] = result;
-            slot = slot.wrapping_add(1);
-        }
-        result
-    }
-}

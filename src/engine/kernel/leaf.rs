@@ -74,7 +74,7 @@ impl Leaves<'_> {
     fn run_in<V: Quad, C: Circuit>(self, logic: &Logic) -> Leaf {
         let [nw, ne, sw, se] = self.leaves;
         let mut cells = V::weave(V::load(&nw.0), V::load(&ne.0), V::load(&sw.0), V::load(&se.0));
-        let scratch = &mut C::scratch::<V>();
+        let scratch = &mut C::scratch();
         for parity in self.parity..self.parity + self.generations {
             let (a, b) = (Row::packed(cells[0]), Row::packed(cells[1]));
             let (c, d) = (Row::packed(cells[2]), Row::packed(cells[3]));

@@ -6,6 +6,7 @@
 //! closures.
 
 mod circuit;
+mod general;
 mod lanes;
 mod leaf;
 mod memory;
@@ -94,7 +95,7 @@ impl Kernel<'_> {
             Kind::DayAndNight => self.run_with::<circuit::DayAndNight, J>(job),
             Kind::Life34 => self.run_with::<circuit::Life34, J>(job),
             Kind::Polynomial => self.run_with::<circuit::Polynomial, J>(job),
-            Kind::Diagram => self.run_with::<circuit::Diagram, J>(job),
+            Kind::General => self.run_with::<general::General, J>(job),
         }
     }
 

@@ -45,7 +45,7 @@ impl Job for Slab<'_> {
     #[inline(always)]
     fn run<V: Lanes, C: Circuit>(self, logic: &Logic) {
         let Self { mut words, length, upward, sides, parity } = self;
-        let (mut scratch, sides) = (C::scratch::<V>(), *sides);
+        let (mut scratch, sides) = (C::scratch(), *sides);
         let (mut behind, mut line): (&mut [u64], &mut [u64]) = (&mut [], &mut []);
         while !words.is_empty() {
             let ahead;
@@ -81,7 +81,7 @@ fn close<V: Lanes>(line: &mut [u64], sides: [Side; 2]) {
 #[inline(always)]
 fn step_line<V: Lanes, C: Circuit>(
     logic: &Logic,
-    scratch: &mut C::Scratch<V>,
+    scratch: &mut C::Scratch,
     parity: usize,
     upward: bool,
     behind: &mut [u64],

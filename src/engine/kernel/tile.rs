@@ -80,7 +80,7 @@ impl Job for Batch<'_> {
 
     #[inline(always)]
     fn run<V: Lanes, C: Circuit>(self, logic: &Logic) -> usize {
-        let (mut scratch, mut work) = (C::scratch::<V>(), 0);
+        let (mut scratch, mut work) = (C::scratch(), 0);
         for (&tile, findings) in self.tiles.iter().zip(self.findings) {
             let links = &self.links[tile as usize];
             let extents = self.from.1;
@@ -187,7 +187,7 @@ impl Visit<'_> {
     fn run<V: Lanes, C: Circuit, const N: usize>(
         &mut self,
         logic: &Logic,
-        scratch: &mut C::Scratch<V>,
+        scratch: &mut C::Scratch,
         start: usize,
     ) -> Option<Findings> {
         let start = start.min(64 - N * V::COUNT);
