@@ -11,7 +11,6 @@ use super::arguments::Arguments;
 use super::moves::{Move, Outcome};
 use crate::engine::Control;
 use crate::server::fault::Fault;
-use crate::server::stage::Stage;
 use crate::server::tab::{Tab, Turn};
 
 /// How long an editor has to report an edit as made.
@@ -32,10 +31,9 @@ pub(in crate::server) async fn before_save(tab: &Tab) -> Option<Vec<TextEdit>> {
     // No frame may follow the original.
     session.upsets += 1;
     let stage = session.stage.as_mut()?;
-    let edits = stage.restore(&state.document, false);
     Some(match turn.is_err() && stage.is_awaiting() {
         true => stage.restore_over_unreported(&state.document),
-        false => edits,
+        false => stage.restore(&state.document, false),
     })
 }
 
@@ -82,12 +80,8 @@ async fn deliver(
         {
             let mut state = tab.state();
             let has_moved_on = state.document.version != version;
-            let session = state.session.as_mut();
-            let Some(session) =
-                session.filter(|session| session.stage.as_ref().is_some_and(Stage::is_awaiting))
-            else {
-                return true;
-            };
+            let is_awaiting = state.awaits_editor();
+            let Some(session) = state.session.as_mut().filter(|_| is_awaiting) else { return true };
             if is_refused || Instant::now() >= deadline {
                 session.is_picture_loose |= !is_answered;
                 session.fall_back();
