@@ -46,6 +46,7 @@ impl Bitmap {
     }
 
     /// ORs in the cells from `x` rightwards. All the live ones must lie in the picture.
+    #[inline]
     pub(super) fn or_word(&mut self, x: usize, y: usize, bits: u64) {
         let spread = u128::from(bits) << (x % 64);
         let row = self.row_mut(y);

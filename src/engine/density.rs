@@ -2,7 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::Bounds;
+use super::words::{ones, word_at};
+use super::{Bitmap, Bounds};
 
 /// Counts being added up, in reading order. They saturate.
 pub(super) struct Density {
@@ -73,27 +74,35 @@ impl Density {
             }
         }
     }
+}
 
-    /// Adds the cells of a word, at a scale of at most [`FINE_SCALE`]. All lie in the area.
-    #[inline]
-    pub(super) fn add_word(&mut self, x: i64, y: i64, bits: u64) {
-        const ONES: [u8; 1 << FINE_SCALE] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
-        if bits == 0 {
-            return;
-        }
-        let offset = (x + i64::from(bits.trailing_zeros())).abs_diff(self.origin.0);
-        let (row, column) = (self.block(y.abs_diff(self.origin.1)), self.block(offset));
-        let (mut bits, mut width) =
-            (bits >> bits.trailing_zeros(), (column + 1) * self.scale - offset);
-        for count in &mut self.counts[row as usize * self.columns + column as usize..] {
-            *count += u32::from(ONES[(bits & !(u64::MAX << width)) as usize % ONES.len()]);
-            (bits, width) = (bits >> width, self.scale);
-            if bits == 0 {
-                break;
+/// As [`Density::gather`] for small blocks, from a picture of all their cells. A word holds many
+/// blocks' cells of one row, and their counts are added up side by side in it.
+pub(super) fn of_picture<const SCALE: usize>(cells: &Bitmap) -> Vec<u32> {
+    /// The cells taken at a time, which is an even number of blocks at each scale.
+    const STRETCH: usize = 48;
+    let every = |gap: usize| (0..STRETCH).step_by(gap).fold(0u64, |mask, bit| mask | 1 << bit);
+    // A block's count needs the room of two, so even and odd blocks are kept apart.
+    let (firsts, evens) = (every(SCALE), every(2 * SCALE) * ones(SCALE as u64));
+    let columns = cells.width() / SCALE;
+    let mut counts = vec![0; columns * (cells.height() / SCALE)];
+    for (row, counts) in counts.chunks_mut(columns.max(1)).enumerate() {
+        let lines: [_; SCALE] = std::array::from_fn(|line| cells.row(row * SCALE + line));
+        for (stretch, counts) in counts.chunks_mut(STRETCH / SCALE).enumerate() {
+            let words = lines.map(|line| word_at(line, stretch * STRETCH));
+            if words == [0; SCALE] {
+                continue;
+            }
+            let mut sums = [0; 2];
+            for word in words {
+                let sum: u64 = (0..SCALE).map(|bit| word >> bit & firsts).sum();
+                sums = [sums[0] + (sum & evens), sums[1] + (sum >> SCALE & evens)];
+            }
+            for (block, count) in counts.iter_mut().enumerate() {
+                *count =
+                    (sums[block % 2] >> (block / 2 * 2 * SCALE) & ones(2 * SCALE as u64)) as u32;
             }
         }
     }
+    counts
 }
-
-/// Up to this scale, `add_word` beats `add`.
-pub(super) const FINE_SCALE: u64 = 4;

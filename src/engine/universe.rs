@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::course::Course;
-use super::density::Density;
+use super::density::{self, Density};
 use super::kernel::{Instructions, Kernel};
 use super::store::{Cells, Store};
 use super::tree::Tree;
@@ -138,6 +138,17 @@ impl Universe {
         )
     }
 
+    /// Brings to life the cells of `other`. If memory runs out, some of them may have been set.
+    pub(crate) fn add(&mut self, other: &Self) -> Result<(), Error> {
+        other.bounds().map_or(Ok(()), |bounds| admit(&self.rule, bounds))?;
+        match (&mut self.store.cells, &other.store.cells) {
+            (Cells::Tiles(ours), Cells::Tiles(theirs)) => {
+                ours.or_tiles(theirs, self.settings.max_memory)
+            }
+            _ => other.runs().try_for_each(|(x, y, length)| self.set_run(x, y, length, true)),
+        }
+    }
+
     /// The number of live cells.
     pub fn population(&self) -> u128 {
         self.population_in(Bounds::ALL)
@@ -209,9 +220,18 @@ impl Universe {
         rows: usize,
         scale: u64,
     ) -> Vec<u32> {
-        Density::gather((x, y), columns, rows, scale, |density| {
-            self.store.cells.add_density(density)
-        })
+        let picture = || {
+            self.bitmap(Bounds { x, y, width: scale * columns as u64, height: scale * rows as u64 })
+        };
+        match scale {
+            1 => density::of_picture::<1>(&picture()),
+            2 => density::of_picture::<2>(&picture()),
+            3 => density::of_picture::<3>(&picture()),
+            4 => density::of_picture::<4>(&picture()),
+            _ => Density::gather((x, y), columns, rows, scale, |density| {
+                self.store.cells.add_density(density)
+            }),
+        }
     }
 
     /// The x, y and length of each longest row of live cells, in reading order.

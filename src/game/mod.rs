@@ -30,6 +30,7 @@ pub(crate) struct Game {
     now: Moment,
     previous: Option<Arc<Universe>>,
     history: History,
+    /// The last is that of `now`.
     populations: VecDeque<u128>,
     /// The cell at the top left of the text window.
     origin: (i64, i64),
@@ -100,7 +101,10 @@ impl Game {
     }
 
     pub(crate) fn status(&self, window: Bounds) -> Status {
-        Status::new(self.universe(), self.changes(), self.universe().population_in(window))
+        let (universe, population) = (self.universe(), self.populations().last().unwrap_or(0));
+        let is_all = universe.bounds().is_none_or(|cells| window.encloses(cells));
+        let visible = if is_all { population } else { universe.population_in(window) };
+        Status::new(universe, self.changes(), population, visible)
     }
 
     /// The cells of `area` that the last generation brought to life.

@@ -31,8 +31,13 @@ pub(crate) struct Status {
 }
 
 impl Status {
-    pub(super) fn new(universe: &Universe, changes: Changes, visible: u128) -> Self {
-        let (generation, population) = (universe.generation(), universe.population());
+    pub(super) fn new(
+        universe: &Universe,
+        changes: Changes,
+        population: u128,
+        visible: u128,
+    ) -> Self {
+        let generation = universe.generation();
         let Changes { births, deaths } = changes;
         Self {
             generation: Count(generation.into()),

@@ -22,7 +22,7 @@ pub(super) struct Reader {
 }
 
 /// All that a file says apart from its cells.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Facts {
     pub name: Option<String>,
     pub author: Option<String>,
@@ -108,12 +108,6 @@ impl Facts {
 
     pub(super) fn has(&self, severity: Severity) -> bool {
         self.counts[severity as usize] > 0
-    }
-
-    /// Adds the comments and problems that another reader found further down.
-    pub(super) fn absorb(&mut self, other: Facts) {
-        self.comments.extend(other.comments);
-        other.problems.into_iter().for_each(|problem| self.report(problem));
     }
 
     /// Reports an error, and gives up once there are too many to be of use.

@@ -68,10 +68,6 @@ pub(super) fn none(like: &Universe) -> Universe {
     set
 }
 
-pub(super) fn add(set: &mut Universe, more: &Universe) -> Result<()> {
-    Ok(more.runs().try_for_each(|(x, y, length)| set.set_run(x, y, length, true))?)
-}
-
 /// The live cells in an area, and how many cells had to be looked at.
 pub(super) fn within(universe: &Universe, area: Bounds) -> Result<(Universe, u128)> {
     let mut set = none(universe);

@@ -159,7 +159,7 @@ impl Workbench {
                     universe.set_generation(pattern.generation());
                 }
                 universe.set_rule(pattern.rule().clone())?;
-                cells::add(universe, &placed)
+                Ok(universe.add(&placed)?)
             })?;
         }
         self.objects.current_mut().modified = !was_empty;

@@ -227,7 +227,7 @@ impl Workbench {
         let object = self.objects.current_mut();
         let cursor = object.state.cursor;
         let (placed, keeper) = match key {
-            'm' => return cells::add(&mut object.marks, &set),
+            'm' => return Ok(object.marks.add(&set)?),
             'd' => (cells::none(&set), DELETED),
             'f' => (cells::moved(&set, cursor, cursor, |(right, down)| (-right, down))?, TURNED),
             _ => {

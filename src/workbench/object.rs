@@ -103,7 +103,7 @@ impl Object {
     pub(super) fn exchange(&mut self, old: &Universe, new: &Universe) -> Result<()> {
         let strokes = old.runs().map(|run| (run, false)).chain(new.runs().map(|run| (run, true)));
         self.paint(old.population() + new.population(), strokes)?;
-        cells::add(&mut self.marks, new)
+        Ok(self.marks.add(new)?)
     }
 
     /// Notes the universe for undo, ahead of any change to it.

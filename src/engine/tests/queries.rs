@@ -18,10 +18,10 @@ proptest! {
     #![proptest_config(seeded(60))]
 
     #[test]
-    fn views_show_the_cells(cells in patterns(), view in areas(90, 150), scale in 1..40u64) {
+    fn views_show_the_cells(cells in patterns(), view in areas(90, 150), scale in prop_oneof![1..5u64, 5..40u64]) {
         let around = cells.iter().map(|&(x, y)| Bounds::spanning(x, y, x, y)).reduce(|a, b| a.union(b));
         let block = |at: u64| {
-            let (x, y) = (view.x + (at % 7 * scale) as i64, view.y + (at / 7 * scale) as i64);
+            let (x, y) = (view.x + (at % 53 * scale) as i64, view.y + (at / 53 * scale) as i64);
             count(&cells, Bounds { x, y, ..square(scale) }) as u32
         };
         for universe in both(&cells) {
@@ -31,7 +31,7 @@ proptest! {
             prop_assert_eq!(universe.bounds(), around);
             prop_assert_eq!(universe.population(), cells.len() as u128);
             prop_assert_eq!(universe.population_in(view), count(&cells, view) as u128);
-            prop_assert_eq!(universe.density(view.x, view.y, 7, 5, scale), (0..35).map(block).collect::<Vec<_>>());
+            prop_assert_eq!(universe.density(view.x, view.y, 53, 3, scale), (0..159).map(block).collect::<Vec<_>>());
             let bitmap = universe.bitmap(view);
             for (x, y) in (0..bitmap.width()).flat_map(|x| (0..bitmap.height()).map(move |y| (x, y))) {
                 prop_assert_eq!(bitmap.get(x, y), cells.contains(&(view.x + x as i64, view.y + y as i64)));

@@ -220,6 +220,16 @@ impl Tiles {
         Ok(())
     }
 
+    /// Brings to life the cells of `other`.
+    pub(super) fn or_tiles(&mut self, other: &Self, limit: usize) -> Result<(), Error> {
+        let mut tile = 0;
+        for theirs in other.live() {
+            tile = self.open(other.places[theirs], tile, limit)?;
+            self.or_rows(tile, 0, &other.now.rows[theirs].0.map(|row| row >> HALO));
+        }
+        Ok(())
+    }
+
     /// Brings to life a run of cells, or none of it.
     pub(super) fn fill(&mut self, run: Bounds, limit: usize) -> Result<(), Error> {
         let (columns, (row, line)) = (locate(run.x).0..=locate(run.right()).0, locate(run.y));

@@ -2,7 +2,7 @@
 
 use super::{Tiles, locate, square};
 use crate::engine::Bounds;
-use crate::engine::density::{Density, FINE_SCALE};
+use crate::engine::density::Density;
 use crate::engine::kernel::{Extent, HALO, Leaf, SIDE};
 use crate::engine::words::{Run, columns_of, runs_of};
 
@@ -94,9 +94,6 @@ impl Tiles {
     }
 
     pub(in crate::engine) fn add_density(&self, density: &mut Density) {
-        if density.scale() <= FINE_SCALE {
-            return self.words(density.area(), |x, y, bits| density.add_word(x, y, bits));
-        }
         self.visit(density.area(), |tile, part| {
             density.add(part, |part| self.count_in(tile, part))
         });

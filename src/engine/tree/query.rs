@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::{LEAF, Memo, QUADRANT, Square, Tree, remember};
 use crate::engine::Bounds;
-use crate::engine::density::{Density, FINE_SCALE};
+use crate::engine::density::Density;
 use crate::engine::words::columns_of;
 
 /// Counts by level, node, and the part of the node that was counted.
@@ -96,9 +96,6 @@ impl Tree {
     }
 
     pub(in crate::engine) fn add_density(&self, density: &mut Density) {
-        if density.scale() <= FINE_SCALE {
-            return self.words(density.area(), |x, y, bits| density.add_word(x, y, bits));
-        }
         let (mut stack, mut counts) = (self.roots().to_vec(), Counts::default());
         while let Some(square) = stack.pop() {
             if square.node == 0 || density.area().intersection(square.bounds()).is_none() {

@@ -1,7 +1,7 @@
 //! Painting a view, and encoding the picture.
 
 use super::colors::{BACKGROUND, BORN, Colors, GRID, LIVE, SHADE, SHADES};
-use super::view::{EDGE, View};
+use super::view::View;
 use crate::engine::{Bitmap, Universe};
 use crate::game::Game;
 
@@ -67,12 +67,13 @@ impl Image {
     fn paint_density(&mut self, universe: &Universe, view: &View) {
         let shift = -view.zoom();
         let corner = view.corner();
-        // The view may reach past the edge of the universe.
-        let inside = |start: i128, length: usize| {
+        let Some(cells) = universe.bounds() else { return };
+        let inside = |start: i128, length: usize, first: i64, last: i64| {
             let clamp = |place: i128| (place - start).clamp(0, length as i128) as usize;
-            clamp(-EDGE >> shift)..clamp(EDGE >> shift)
+            clamp(i128::from(first >> shift))..clamp(i128::from(last >> shift) + 1)
         };
-        let (columns, rows) = (inside(corner[0], self.width), inside(corner[1], self.height));
+        let columns = inside(corner[0], self.width, cells.x, cells.right());
+        let rows = inside(corner[1], self.height, cells.y, cells.bottom());
         if columns.is_empty() || rows.is_empty() {
             return;
         }

@@ -7,7 +7,7 @@ const CLOSEST: i32 = 4;
 /// At the farthest, the whole universe is 8 pixels wide.
 const FARTHEST: i32 = -60;
 /// The edge of the universe, in cells.
-pub(super) const EDGE: i128 = LIMIT as i128;
+const EDGE: i128 = LIMIT as i128;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct View {

@@ -2,6 +2,7 @@
 
 mod body;
 mod header;
+mod pieces;
 mod write;
 
 pub(crate) use header::Header;
@@ -116,12 +117,10 @@ pub(super) fn read(text: &str, reader: &mut Reader) -> Outcome {
         fits.then_some((-((width / 2) as i64), -((height / 2) as i64)))
     });
     if let Some(corner) = centred {
-        let mut attempt = Reader::new(reader.settings);
-        attempt.facts.states = reader.facts.states;
-        if let Ok(body) = read_body(lines.clone(), corner, reader.facts.rule.clone(), &mut attempt)
-        {
-            (reader.universe, reader.placed) = (attempt.universe, true);
-            reader.facts.absorb(attempt.facts);
+        let mut attempt = Reader { facts: reader.facts.clone(), ..Reader::new(reader.settings) };
+        let rule = reader.facts.rule.clone();
+        if let Ok(body) = read_body(text, lines.clone(), corner, rule, &mut attempt) {
+            *reader = Reader { placed: true, ..attempt };
             check_end(&body, header.as_ref(), &mut reader.facts);
             return Ok(());
         }
@@ -129,7 +128,7 @@ pub(super) fn read(text: &str, reader: &mut Reader) -> Outcome {
     let rule = &reader.facts.rule;
     let rule = if reader.placed { rule.clone() } else { rule.with_grid(None) };
     let corner = position.unwrap_or((0, 0));
-    let body = read_body(lines, corner, rule, reader)?;
+    let body = read_body(text, lines, corner, rule, reader)?;
     check_end(&body, header.as_ref(), &mut reader.facts);
     if let Some(header) = header.filter(|_| !reader.facts.has(Severity::Error)) {
         let live = reader.universe.bounds().map_or((0, 0), |bounds| {
@@ -194,13 +193,16 @@ fn read_extension(fields: Line, facts: &mut Facts) -> Outcome<Option<(i64, i64)>
 }
 
 fn read_body<'a>(
-    lines: impl Iterator<Item = Line<'a>>,
+    text: &'a str,
+    lines: impl Iterator<Item = Line<'a>> + Clone,
     corner: (i64, i64),
     rule: Rule,
     reader: &mut Reader,
 ) -> Outcome<Body> {
     reader.universe.set_rule(rule).map_err(|error| Problem::error(0..0, error))?;
-    body::read(lines, corner, reader)
+    let shared =
+        lines.clone().next().and_then(|first| pieces::read(text, first.start, corner, reader));
+    shared.unwrap_or_else(|| body::read(lines, corner, reader))
 }
 
 fn check_end(body: &Body, header: Option<&Header>, facts: &mut Facts) {

@@ -83,6 +83,17 @@ fn a_bounded_grid_centres_what_states_no_position() {
 }
 
 #[test]
+fn a_name_below_the_runs_counts_on_a_bounded_grid_too() {
+    for rule in ["B3/S23", "B3/S23:T10,10"] {
+        let pattern = load(&format!("x = 3, y = 1, rule = {rule}\n3o!\n#N Blinker\n#O Conway"));
+        assert_eq!(
+            (pattern.name.unwrap(), pattern.author.unwrap()),
+            ("Blinker".into(), "Conway".into())
+        );
+    }
+}
+
+#[test]
 fn a_pattern_millions_of_cells_wide_takes_little_memory() {
     let universe = load("x = 3149780, y = 2667872\no2667871$3149779bo!").universe;
     assert_eq!(universe.cells().collect::<Vec<_>>(), [(0, 0), (3_149_779, 2_667_871)]);
