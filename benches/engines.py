@@ -1,4 +1,4 @@
-"""Times life-ls against itself: engines, instruction sets, threads and size. Linux only.
+"""Times life-ls by engine, instruction set, threads, size and kind of rule. Linux only.
 
 Usage: engines.py LIFE_LS WORK_DIR
 Each figure is the best of several whole processes.
@@ -82,6 +82,11 @@ def main(life_ls: str, work: Path) -> None:
     (short, long), memory = best_ms(small, large), peak_mb(large) / peak_mb(small)
     print(f"ten times the area of soup-2048: {long / short:.1f}x the time, {memory:.1f}x the memory")
     print(f"reading soup-2048: {best_ms(run(square(2048), 0))[0]:.1f} ms")
+    for name, rule in (("Hensel", "B3/S2-i34q"), ("hexagonal", "B2/S34H"), ("von Neumann", "B2/S013V")):
+        path = work / f"{name}-1024.rle"
+        path.write_text(soup(1024, 1024, rule, 1))
+        ours, golly = best_ms(run(path, 1000), ["bgolly", "-q", "-q", "-i", "1000", "-m", "1000", str(path)])
+        print(f"a 1024 soup in the {name} rule {rule}: {ours:.0f} ms, bgolly {golly:.0f} ms ({golly / ours:.2f}x)")
     for name in ("tiles", "hashlife"):
         print(f"Ctrl-C on soup-4096, {name}: {interruption_ms(run(square(4096), 10**9, '--engine', name)):.0f} ms")
 
