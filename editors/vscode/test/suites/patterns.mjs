@@ -28,7 +28,7 @@ export default function patterns(editor) {
     });
   }
 
-  async function act(title) {
+  async function choose(title) {
     const action = editor.page
       .locator(".action-widget .monaco-list-row", { hasText: title })
       .first();
@@ -41,6 +41,22 @@ export default function patterns(editor) {
       async () => (await isFocused()) || assert.fail(await editor.press("ArrowDown")),
     );
     await editor.press("Enter");
+  }
+
+  /**
+   * Runs a code action until `check` passes. VS Code forgets an open menu's commands when the light
+   * bulb asks for actions again, as it does soon after a cursor move, and then says so.
+   */
+  async function act(title, check) {
+    await choose(title);
+    await eventually(async () => {
+      if ((await editor.notices()).includes("Actual command not found")) {
+        await editor.command("Notifications: Clear All Notifications");
+        await becomes(() => editor.notices(), "");
+        await choose(title);
+      }
+      await check();
+    });
   }
 
   it("knows and colours each kind of file", async () => {
@@ -77,8 +93,7 @@ export default function patterns(editor) {
 
   it("plays a pattern elsewhere, and leaves its file alone", async () => {
     await editor.open("played.rle", GLIDER);
-    await act(/Play$|Play (?!on)/i);
-    await becomes(() => editor.prompt(), /^Continue\?/);
+    await act(/Play$|Play (?!on)/i, async () => assert.match(await editor.prompt(), /^Continue\?/));
     await editor.press("4", "y");
     await becomes(() => editor.counts(), /^Generation 4: population 5/);
     await editor.press("q");
@@ -91,14 +106,16 @@ export default function patterns(editor) {
     await isHighlighted("bo$2bo");
     await editor.select(4, 0);
     await hovers(/xq4_153/);
-    await act(/canvas/i);
+    await act(/canvas/i, async () => assert.equal(await editor.page.locator(".tab").count(), 2));
     await (await CanvasPage.find(editor)).reads("population", "5");
   });
 
   it("advances a pattern in a comment, and keeps the comment", async () => {
     await editor.open("comment.c", "// x = 3, y = 1\n// 3o!\nint a;\n");
     await editor.select(1, 0);
-    await act(/advance N generations/);
+    await act(/advance N generations/, async () =>
+      assert.match(await editor.read(".quick-input-title:visible"), /How many/),
+    );
     await editor.answer("How many", "3");
     await editor.shows(/\/\/ x = 1, y = 3.*\n\/\/ o\$o\$o!.*\nint a;/);
   });
