@@ -52,14 +52,16 @@ fn rule_command(line: Line<'_>) -> Option<Line<'_>> {
     command.after(&name).filter(|_| name.len() >= 2 && "rules".starts_with(&name))
 }
 
-fn set_rule(argument: Line, facts: &mut Facts) {
-    let is_counts = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
-    match argument.text.split_once([' ', ',']).map(|(born, live)| (born, live.trim_start())) {
-        Some((born, live)) if is_counts(born) && is_counts(live) => {
-            facts.set_rule_as(&format!("B{born}/S{live}"), argument.span());
-        }
-        _ if argument.text.is_empty() => facts.rule = Rule::default(),
-        _ => facts.set_rule(argument),
+/// The rule string for the argument of `;rules`: two lists of counts, any rule, or nothing for Life.
+pub(crate) fn rule_string(argument: &str) -> String {
+    let lists = argument.split_once(',').or(argument.split_once([' ', '\t']));
+    let (born, live) = lists.map_or((argument, ""), |(born, live)| (born.trim(), live.trim()));
+    if argument.is_empty() {
+        Rule::default().to_string()
+    } else if born.bytes().chain(live.bytes()).all(|byte| byte.is_ascii_digit()) {
+        format!("B{born}/S{live}")
+    } else {
+        argument.into()
     }
 }
 
@@ -73,7 +75,7 @@ pub(super) fn read(text: &str, reader: &mut Reader) -> Outcome {
     let mut has_header = false;
     for line in body(text) {
         if let Some(argument) = rule_command(line) {
-            set_rule(argument, facts);
+            facts.set_rule_as(&rule_string(argument.text), argument.span());
         } else if let Some((name, generation)) = header(line).filter(|_| !has_header) {
             has_header = true;
             facts.name = Some(name.to_owned()).filter(|name| !name.is_empty());

@@ -8,6 +8,7 @@ use super::fault::{Fault, Result};
 use super::history::History;
 use super::view::View;
 use crate::engine::{Changes, Rule};
+use crate::pattern::bell;
 
 /// What was typed round a command's name.
 struct Call<'a> {
@@ -87,7 +88,7 @@ const COMMANDS: &[LineCommand] = &[
         bench.dump_macros(call.text)
     }),
     line("rules", 2, "[BORN LIVE]", "set the counts or any rule; bare, Life", |bench, call| {
-        let rule = rule(call.text)?;
+        let rule: Rule = bell::rule_string(call.text).parse()?;
         bench.spend_on_object()?;
         bench.objects.current_mut().adjust(|universe| Ok(universe.set_rule(rule)?))
     }),
@@ -171,20 +172,6 @@ impl LineCommand {
             Some(_) => true,
         };
         if fits { Ok(()) } else { Err(Fault::Usage { name, arguments }) }
-    }
-}
-
-/// Bell's two lists of counts, or any rule string.
-fn rule(text: &str) -> Result<Rule> {
-    if text.is_empty() {
-        return Ok(Rule::default());
-    }
-    let (born, live) = text.split_once(',').or(text.split_once([' ', '\t'])).unwrap_or((text, ""));
-    let (born, live) = (born.trim(), live.trim());
-    if born.bytes().chain(live.bytes()).all(|byte| byte.is_ascii_digit()) {
-        Ok(format!("B{born}/S{live}").parse()?)
-    } else {
-        Ok(text.parse()?)
     }
 }
 

@@ -150,6 +150,22 @@ fn bell_pictures() {
 }
 
 #[test]
+fn a_bell_picture_takes_every_form_of_rules() {
+    for (argument, rule) in [
+        ("36 23", "B36/S23"),
+        ("36\t23", "B36/S23"),
+        ("36 , 23", "B36/S23"),
+        ("3", "B3/S"),
+        (",23", "B/S23"),
+        ("Day & Night", "B3678/S34678"),
+        ("", "B3/S23"),
+    ] {
+        let text = format!("! \"m\" (cells 3 generation 0)\n;rules {argument}\nOOO\n");
+        assert_eq!(load(&text).universe.rule().to_string(), rule, "{argument:?}");
+    }
+}
+
+#[test]
 fn ordinary_text_is_no_pattern() {
     for text in [
         "",
