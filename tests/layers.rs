@@ -7,7 +7,7 @@ const LAYERS: [(&str, &[&str]); 6] = [
     ("engine", &[]),
     ("pattern", &["engine"]),
     ("analysis", &["engine", "pattern"]),
-    ("game", &["engine"]),
+    ("game", &["engine", "pattern"]),
     ("workbench", &["engine", "pattern", "analysis", "game"]),
     ("server", &["engine", "pattern", "analysis", "game", "workbench"]),
 ];

@@ -8,7 +8,10 @@ use crate::engine::{Changes, Universe};
 const SHORTCUTS: usize = 24;
 /// All snapshots, those of the user's edits included.
 const MOMENTS: usize = 1000;
+/// The snapshots take at most this many bytes, and at most one part in `SHARE` of the memory limit.
+/// One is always kept, whatever its size.
 const BYTES: usize = 128 << 20;
+const SHARE: usize = 8;
 
 #[derive(Clone)]
 pub(super) struct Moment {
@@ -35,8 +38,9 @@ pub(super) struct History(Vec<Moment>);
 
 impl History {
     pub(super) fn push(&mut self, moment: Moment) {
+        let budget = BYTES.min(moment.universe.settings().max_memory / SHARE);
         self.0.push(moment);
-        while self.0.len() > 1 && self.is_over_budget() {
+        while self.0.len() > 1 && self.is_over(budget) {
             let index = self.least_useful_shortcut().unwrap_or(0);
             self.0.remove(index);
         }
@@ -50,10 +54,18 @@ impl History {
         self.0.pop()
     }
 
-    fn is_over_budget(&self) -> bool {
+    pub(super) fn bytes(&self) -> usize {
+        self.0.iter().map(|moment| moment.bytes).sum()
+    }
+
+    pub(super) fn holds(&self, universe: &Arc<Universe>) -> bool {
+        self.0.iter().rev().any(|moment| Arc::ptr_eq(&moment.universe, universe))
+    }
+
+    fn is_over(&self, budget: usize) -> bool {
         self.0.len() > MOMENTS
             || self.0.iter().filter(|moment| !moment.edited).count() > SHORTCUTS
-            || self.0.iter().map(|moment| moment.bytes).sum::<usize>() > BYTES
+            || self.bytes() > budget
     }
 
     /// The one whose loss leaves the smallest gap for its age.

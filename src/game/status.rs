@@ -8,6 +8,7 @@ use crate::engine::{Changes, Universe};
 
 /// A count that stays exact in JSON: past what a double holds, it is a decimal string.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(type = "number | string"))]
 pub(crate) struct Count(pub(crate) u128);
 
 impl Serialize for Count {
@@ -20,6 +21,7 @@ impl Serialize for Count {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(crate) struct Status {
     pub(crate) generation: Count,
     pub(crate) population: Count,

@@ -6,7 +6,7 @@ use std::ops::Range;
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
-use super::set_bits;
+use super::bits::set_bits;
 use crate::engine::{Bitmap, Universe};
 
 const MAX_CELLS: usize = 64_000_000;

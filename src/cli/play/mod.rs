@@ -106,5 +106,5 @@ fn lay_out(
         (Kind::Text, None) => (0, 0),
         _ => (x - (width / 2) as i64, y - (height / 2) as i64),
     };
-    Ok((Game::new(pattern.universe), corner))
+    Ok((Game::from_pattern(pattern), corner))
 }

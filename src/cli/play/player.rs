@@ -174,13 +174,7 @@ impl<'a> Player<'a> {
                 (self.mode, self.canvas) = (Mode::Editing { cursor: (0, 0) }, None)
             }
             KeyCode::Char('r') => self.mode = Mode::Rule { typed: String::new() },
-            KeyCode::Char('e') => {
-                let outcome = self.game.edit(|universe| {
-                    universe.clear();
-                    Ok(())
-                });
-                self.report(outcome);
-            }
+            KeyCode::Char('e') => self.game.erase(),
             KeyCode::Char('?') => self.mode = Mode::Help,
             KeyCode::Char('w') => return Ok(Some(Ending::Workbench)),
             KeyCode::Char('K') => return Ok(Some(Ending::Keep)),

@@ -2,11 +2,15 @@
 
 use super::colors::{BACKGROUND, BORN, Colors, GRID, LIVE, SHADE, SHADES};
 use super::view::View;
-use crate::engine::{Bitmap, Universe};
-use crate::game::Game;
+use crate::engine::{Bitmap, Control, Error, Universe};
+use crate::game::state::Game;
 
 /// From this cell size on, a line one pixel wide parts the cells.
 pub(crate) const GRID_FROM: usize = 4;
+
+/// A zoomed-out picture is counted in bands of about this many pixels, and can be cancelled between
+/// two of them.
+const BAND: usize = 1 << 19;
 
 /// Each of a byte's bits in a byte of its own, lowest first.
 const SPREAD: [u64; 256] = {
@@ -27,22 +31,29 @@ pub(crate) struct Image {
 }
 
 impl Image {
+    /// The form of [`Self::render`] that cannot be cancelled.
     pub(crate) fn paint(game: &Game, view: &View) -> Self {
+        Self::render(game, view, &Control::default()).expect("nothing else holds the control")
+    }
+
+    /// Fails only if it is cancelled.
+    pub(crate) fn render(game: &Game, view: &View, control: &Control) -> Result<Self, Error> {
         let (width, height) = (view.width, view.height);
         let mut image = Self { width, height, pixels: vec![BACKGROUND; width * height] };
         if view.zoom() >= 0 {
-            image.paint_cells(game, view);
+            image.paint_cells(game, view, control)?;
         } else {
-            image.paint_density(game.universe(), view);
+            image.paint_density(game.universe(), view, control)?;
         }
         image.shade_beyond_grid(game.universe(), view);
-        image
+        Ok(image)
     }
 
-    fn paint_cells(&mut self, game: &Game, view: &View) {
+    fn paint_cells(&mut self, game: &Game, view: &View, control: &Control) -> Result<(), Error> {
         let size = 1usize << view.zoom();
         let area = view.bounds();
         let now = game.universe().bitmap(area);
+        control.check()?;
         let before = game.previous().map(|previous| previous.bitmap(area));
         let [left, top] = view.corner().map(|pixel| pixel.rem_euclid(size as i128) as usize);
         let (mut cells, mut line) = (Vec::new(), Vec::new());
@@ -52,6 +63,7 @@ impl Image {
                 break;
             }
             if y == 0 || within == 0 {
+                control.check()?;
                 color_row(&now, before.as_ref().unwrap_or(&now), cell_row, &mut cells);
                 magnify(&mut cells, size, &mut line);
                 line.resize(left + row.len(), BACKGROUND);
@@ -62,12 +74,18 @@ impl Image {
                 row.copy_from_slice(&line[left..]);
             }
         }
+        Ok(())
     }
 
-    fn paint_density(&mut self, universe: &Universe, view: &View) {
+    fn paint_density(
+        &mut self,
+        universe: &Universe,
+        view: &View,
+        control: &Control,
+    ) -> Result<(), Error> {
         let shift = -view.zoom();
         let corner = view.corner();
-        let Some(cells) = universe.bounds() else { return };
+        let Some(cells) = universe.bounds() else { return Ok(()) };
         let inside = |start: i128, length: usize, first: i64, last: i64| {
             let clamp = |place: i128| (place - start).clamp(0, length as i128) as usize;
             clamp(i128::from(first >> shift))..clamp(i128::from(last >> shift) + 1)
@@ -75,10 +93,8 @@ impl Image {
         let columns = inside(corner[0], self.width, cells.x, cells.right());
         let rows = inside(corner[1], self.height, cells.y, cells.bottom());
         if columns.is_empty() || rows.is_empty() {
-            return;
+            return Ok(());
         }
-        let (x, y) = view.cell_at([columns.start as i32, rows.start as i32]);
-        let counts = universe.density(x, y, columns.len(), rows.len(), 1 << shift);
         // A block that is a third alive gets the brightest shade; Life is seldom denser.
         let gain = 3.0 * f32::from(SHADES) / 4f32.powi(shift);
         let shade = |count: u32| match count {
@@ -86,12 +102,20 @@ impl Image {
             _ => SHADE + (count as f32 * gain).min(f32::from(SHADES - 1)) as u8,
         };
         let common: [u8; 256] = std::array::from_fn(|count| shade(count as u32));
-        for (y, counts) in rows.zip(counts.chunks_exact(columns.len())) {
-            let row = &mut self.pixels[y * self.width..][columns.clone()];
-            for (pixel, &count) in row.iter_mut().zip(counts) {
-                *pixel = common.get(count as usize).copied().unwrap_or_else(|| shade(count));
+        let band_height = (BAND / columns.len()).max(1);
+        for top in rows.clone().step_by(band_height) {
+            control.check()?;
+            let band = top..rows.end.min(top + band_height);
+            let (x, y) = view.cell_at([columns.start as i32, top as i32]);
+            let counts = universe.density(x, y, columns.len(), band.len(), 1 << shift);
+            for (y, counts) in band.zip(counts.chunks_exact(columns.len())) {
+                let row = &mut self.pixels[y * self.width..][columns.clone()];
+                for (pixel, &count) in row.iter_mut().zip(counts) {
+                    *pixel = common.get(count as usize).copied().unwrap_or_else(|| shade(count));
+                }
             }
         }
+        Ok(())
     }
 
     fn shade_beyond_grid(&mut self, universe: &Universe, view: &View) {

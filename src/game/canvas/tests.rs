@@ -39,7 +39,7 @@ fn every_pixel_shows_the_cell_that_a_click_on_it_sets() {
 fn fitting_shows_cells_at_any_distance() {
     for far in [10, 1000, 1 << 40, (1 << 62) - 1] {
         let mut game = game("");
-        game.paint([(-far, -far, true), (far, far, true)]).unwrap();
+        game.set_cells([(-far, -far, true), (far, far, true)], &Control::default()).unwrap();
         let mut view = fit(&game, 40, 30);
         assert_eq!(game.status(view.bounds()).offscreen.0, 0);
         let lit = |view: &View| {

@@ -1,0 +1,395 @@
+//! The state of a game, and the operations that change it.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, Weak};
+
+use super::bits::differences;
+use super::history::{History, Moment};
+use super::status::Status;
+use crate::engine::{self, Bitmap, Bounds, Changes, Control, Rule, Settings, Universe};
+use crate::pattern::Pattern;
+
+/// How many frames the population plot shows.
+const PLOTTED_FRAMES: usize = 200;
+/// How many frames' populations are kept, so that the plot stays full while the game steps back.
+const KEPT_FRAMES: usize = 2000;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Error {
+    #[error(transparent)]
+    Engine(#[from] engine::Error),
+    #[error("generation {0} is the earliest that this game remembers")]
+    NoPast(u64),
+}
+
+/// A game is a value. Its universes are shared and never change, so a clone is cheap, and an
+/// operation that fails leaves the game as it was.
+///
+/// All the universes that a game holds share one memory limit: an operation gets what the
+/// snapshots leave of it.
+#[derive(Clone)]
+pub(crate) struct Game {
+    now: Moment,
+    previous: Option<Arc<Universe>>,
+    history: History,
+    /// The generation and population of each recent frame. The last is that of `now`.
+    populations: VecDeque<(u64, u128)>,
+    /// The cell at the top left of the text window.
+    origin: (i64, i64),
+    warm: Arc<Mutex<Option<Warm>>>,
+    metadata: Arc<Metadata>,
+}
+
+/// What a pattern's file says besides its cells.
+#[derive(Default)]
+struct Metadata {
+    name: Option<String>,
+    author: Option<String>,
+    comments: Vec<String>,
+}
+
+/// The universe that computed a snapshot, kept for what its engine has learned on the way.
+struct Warm {
+    equal_to: Weak<Universe>,
+    universe: Universe,
+}
+
+impl Game {
+    /// A game whose window starts at the corner of a bounded grid, or else at (0, 0).
+    pub(crate) fn new(universe: Universe) -> Self {
+        let origin = corner(universe.rule());
+        Self::resume(Arc::new(universe), Changes::default(), origin)
+    }
+
+    /// A game on a universe that was running elsewhere.
+    pub(crate) fn resume(universe: Arc<Universe>, changes: Changes, origin: (i64, i64)) -> Self {
+        Self {
+            populations: VecDeque::from([(universe.generation(), universe.population())]),
+            now: Moment::new(universe, changes, true),
+            previous: None,
+            history: History::default(),
+            origin,
+            warm: Arc::default(),
+            metadata: Arc::default(),
+        }
+    }
+
+    /// As [`Self::new`], and the pattern's name, author and comments stay with the game.
+    pub(crate) fn from_pattern(pattern: Pattern) -> Self {
+        let origin = corner(pattern.universe.rule());
+        Self::resume_pattern(pattern, Changes::default(), origin)
+    }
+
+    /// As [`Self::resume`], and the pattern's name, author and comments stay with the game.
+    pub(crate) fn resume_pattern(pattern: Pattern, changes: Changes, origin: (i64, i64)) -> Self {
+        let Pattern { universe, name, author, comments, .. } = pattern;
+        let metadata = Arc::new(Metadata { name, author, comments });
+        Self { metadata, ..Self::resume(Arc::new(universe), changes, origin) }
+    }
+
+    /// Goes on with a universe that ran elsewhere. The history is lost, and the metadata stays.
+    pub(crate) fn restart(
+        &mut self,
+        universe: Arc<Universe>,
+        changes: Changes,
+        origin: (i64, i64),
+    ) {
+        let metadata = Arc::clone(&self.metadata);
+        *self = Self { metadata, ..Self::resume(universe, changes, origin) };
+    }
+
+    /// A copy of this generation, with the name, author and comments that the game began with.
+    #[allow(dead_code)]
+    pub(crate) fn to_pattern(&self) -> Pattern {
+        let Metadata { name, author, comments } = &*self.metadata;
+        let mut pattern = Pattern::from(Universe::clone(self.universe()));
+        (pattern.name, pattern.author) = (name.clone(), author.clone());
+        pattern.comments.clone_from(comments);
+        pattern
+    }
+
+    /// A game whose window shows `cells`.
+    pub(crate) fn on_cells(mut universe: Universe, cells: &Bitmap) -> Result<Self, Error> {
+        let (x, y) = corner(universe.rule());
+        for row in 0..cells.height() {
+            universe.set_bits(x, y + row as i64, cells.row(row))?;
+        }
+        Ok(Self::new(universe))
+    }
+
+    pub(crate) fn universe(&self) -> &Arc<Universe> {
+        &self.now.universe
+    }
+
+    /// The generation before this one, where it is at hand.
+    pub(crate) fn previous(&self) -> Option<&Universe> {
+        self.previous.as_deref()
+    }
+
+    pub(crate) fn changes(&self) -> Changes {
+        self.now.changes
+    }
+
+    /// The populations of recent frames, oldest first.
+    pub(crate) fn populations(&self) -> impl Iterator<Item = u128> {
+        let hidden = self.populations.len().saturating_sub(PLOTTED_FRAMES);
+        self.populations.range(hidden..).map(|&(_, population)| population)
+    }
+
+    /// The cells that a text window of this size shows.
+    pub(crate) fn window(&self, width: usize, height: usize) -> Bounds {
+        let (x, y) = self.origin;
+        Bounds { x, y, width: width as u64, height: height as u64 }
+    }
+
+    /// The cell at a column and row of the text window.
+    pub(crate) fn cell_at(&self, column: i64, row: i64) -> (i64, i64) {
+        (self.origin.0.saturating_add(column), self.origin.1.saturating_add(row))
+    }
+
+    pub(crate) fn status(&self, window: Bounds) -> Status {
+        let universe = self.universe();
+        let population = self.populations.back().map_or(0, |&(_, population)| population);
+        let is_all = universe.bounds().is_none_or(|cells| window.encloses(cells));
+        let visible = if is_all { population } else { universe.population_in(window) };
+        Status::new(universe, self.changes(), population, visible)
+    }
+
+    /// The cells of `area` that the last generation brought to life.
+    pub(crate) fn born(&self, area: Bounds) -> Option<Bitmap> {
+        let before = self.previous()?.bitmap(area);
+        let mut born = Bitmap::new(before.width(), before.height());
+        for (x, y, alive) in differences(&before, &self.universe().bitmap(area)) {
+            born.set(x, y, alive);
+        }
+        Some(born)
+    }
+
+    /// Advances, or goes back when `generations` is negative, at most to the earliest memory.
+    pub(crate) fn step(&mut self, generations: i128, control: &Control) -> Result<(), Error> {
+        let distance = u64::try_from(generations.unsigned_abs()).unwrap_or(u64::MAX);
+        match generations.signum() {
+            1 => self.forward(distance, self.free_memory(), control),
+            -1 => self.back(distance, control),
+            _ => Ok(()),
+        }
+    }
+
+    /// The bytes of the memory limit that the snapshots leave. The warm universe is not counted,
+    /// because each operation either works on it or drops it.
+    pub(super) fn free_memory(&self) -> usize {
+        let previous = self.previous.as_ref().filter(|previous| !self.history.holds(previous));
+        let held = self.history.bytes()
+            + self.universe().memory()
+            + previous.map_or(0, |previous| previous.memory());
+        self.universe().settings().max_memory.saturating_sub(held)
+    }
+
+    fn forward(&mut self, generations: u64, free: usize, control: &Control) -> Result<(), Error> {
+        let mut universe = self.take_warm().unwrap_or_else(|| Universe::clone(self.universe()));
+        within(free, &mut universe, |universe| universe.advance(generations - 1, control))?;
+        // The generation before only colours births, and the warm universe only saves time, so a
+        // game that is short of memory does without both copies.
+        let has_room = universe.memory() <= free / 3;
+        let previous = match generations {
+            1 => Some(Arc::clone(self.universe())),
+            _ => has_room.then(|| Arc::new(universe.clone())),
+        };
+        let changes = within(free, &mut universe, |universe| universe.step_counting(control))?;
+        let next = Arc::new(universe.clone());
+        if has_room && let Ok(mut warm) = self.warm.lock() {
+            *warm = Some(Warm { equal_to: Arc::downgrade(&next), universe });
+        }
+        self.history.push(std::mem::replace(&mut self.now, Moment::new(next, changes, false)));
+        self.previous = previous;
+        self.record_population();
+        Ok(())
+    }
+
+    fn take_warm(&self) -> Option<Universe> {
+        let warm = self.warm.lock().ok()?.take()?;
+        (warm.equal_to.as_ptr() == Arc::as_ptr(self.universe())).then_some(warm.universe)
+    }
+
+    /// Makes this generation the plot's last frame.
+    fn record_population(&mut self) {
+        let now = self.now.generation();
+        let earlier = self.populations.partition_point(|&(generation, _)| generation < now);
+        self.populations.truncate(earlier);
+        if earlier == KEPT_FRAMES {
+            self.populations.pop_front();
+        }
+        self.populations.push_back((now, self.universe().population()));
+    }
+
+    fn back(&mut self, generations: u64, control: &Control) -> Result<(), Error> {
+        let generation = self.now.generation();
+        let target = generation.saturating_sub(generations);
+        let mut game = self.clone();
+        game.now = game.history.rewind(target).ok_or(Error::NoPast(generation))?;
+        game.previous = None;
+        match target.saturating_sub(game.now.generation()) {
+            0 => game.record_population(),
+            // The later snapshots are held until this has succeeded.
+            distance => game.forward(distance, self.free_memory(), control)?,
+        }
+        *self = game;
+        Ok(())
+    }
+
+    /// Changes the cells or the rule of this generation.
+    pub(crate) fn edit(
+        &mut self,
+        change: impl FnOnce(&mut Universe) -> Result<(), engine::Error>,
+    ) -> Result<(), Error> {
+        drop(self.take_warm());
+        let mut universe = Universe::clone(self.universe());
+        within(self.free_memory(), &mut universe, change)?;
+        self.replace_now(universe, self.changes());
+        Ok(())
+    }
+
+    fn replace_now(&mut self, universe: Universe, changes: Changes) {
+        self.now = Moment::new(Arc::new(universe), changes, true);
+        self.previous = None;
+        self.record_population();
+    }
+
+    /// Kills every cell. No births or deaths are left to count.
+    pub(crate) fn erase(&mut self) {
+        drop(self.take_warm());
+        self.replace_now(self.empty_universe(self.universe().rule().clone()), Changes::default());
+    }
+
+    /// A universe with this one's generation and settings.
+    fn empty_universe(&self, rule: Rule) -> Universe {
+        let mut universe = Universe::new(rule);
+        universe.configure(self.universe().settings());
+        universe.set_generation(self.now.generation());
+        universe
+    }
+
+    /// Sets cells as a pen would: those beyond the edge of a bounded grid are passed over.
+    pub(crate) fn set_cells(
+        &mut self,
+        cells: impl IntoIterator<Item = (i64, i64, bool)>,
+        control: &Control,
+    ) -> Result<(), Error> {
+        self.edit(|universe| {
+            let grid = universe.rule().grid().map(|grid| grid.bounds());
+            cells.into_iter().try_for_each(|(x, y, alive)| {
+                control.check()?;
+                let is_on_grid = grid.is_none_or(|grid| grid.contains(x, y));
+                if is_on_grid { universe.set(x, y, alive) } else { Ok(()) }
+            })
+        })
+    }
+
+    /// Carries over what the user changed in the window. Every other cell stays as it is.
+    pub(crate) fn retype(&mut self, before: &Bitmap, after: &Bitmap) -> Result<(), Error> {
+        let mut changed = differences(before, after).peekable();
+        if changed.peek().is_none() {
+            return Ok(());
+        }
+        let (left, top) = self.origin;
+        let cells = changed.map(|(x, y, alive)| (left + x as i64, top + y as i64, alive));
+        self.set_cells(cells, &Control::default())
+    }
+
+    /// Adds the cells of `pattern`, centred on a cell.
+    pub(crate) fn add_pattern(
+        &mut self,
+        pattern: &Universe,
+        (x, y): (i64, i64),
+        control: &Control,
+    ) -> Result<(), Error> {
+        let Some(bounds) = pattern.bounds() else { return Ok(()) };
+        let (middle_x, middle_y) = middle(bounds);
+        let offset = (x.saturating_sub(middle_x), y.saturating_sub(middle_y));
+        self.edit(|universe| add_moved(universe, pattern, offset, control))
+    }
+
+    /// Changes the rule. One that names no grid keeps the edges that the game has.
+    pub(crate) fn change_rule(&mut self, rule: &Rule, control: &Control) -> Result<(), Error> {
+        control.check()?;
+        let rule = rule.with_grid(rule.grid().or(self.universe().rule().grid()));
+        let origin = corner(&rule);
+        let offset = (origin.0 - self.origin.0, origin.1 - self.origin.1);
+        let Err(misfit) = self.edit(|universe| universe.set_rule(rule.clone())) else {
+            return Ok(());
+        };
+        if rule.grid().is_none() || offset == (0, 0) {
+            return Err(misfit);
+        }
+        // A grid is centred on (0, 0) and a text starts there, so move the window onto the grid.
+        let mut moved = self.empty_universe(rule);
+        within(self.free_memory(), &mut moved, |moved| {
+            add_moved(moved, self.universe(), offset, control)
+        })?;
+        self.restart(Arc::new(moved), self.changes(), origin);
+        Ok(())
+    }
+}
+
+/// The forms that cannot be cancelled.
+#[allow(dead_code)]
+impl Game {
+    pub(crate) fn paint(
+        &mut self,
+        cells: impl IntoIterator<Item = (i64, i64, bool)>,
+    ) -> Result<(), Error> {
+        self.set_cells(cells, &Control::default())
+    }
+
+    pub(crate) fn stamp(&mut self, pattern: &Universe, at: (i64, i64)) -> Result<(), Error> {
+        self.add_pattern(pattern, at, &Control::default())
+    }
+
+    pub(crate) fn set_rule(&mut self, rule: &Rule) -> Result<(), Error> {
+        self.change_rule(rule, &Control::default())
+    }
+}
+
+/// Does `work` in `free` bytes. Running out of them names the limit that the user set.
+fn within<T>(
+    free: usize,
+    universe: &mut Universe,
+    work: impl FnOnce(&mut Universe) -> Result<T, engine::Error>,
+) -> Result<T, engine::Error> {
+    let settings = universe.settings();
+    universe.configure(Settings { max_memory: free, ..settings });
+    let outcome = work(universe);
+    universe.configure(settings);
+    outcome.map_err(|error| match error {
+        engine::Error::Memory { .. } => engine::Error::Memory { limit: settings.max_memory },
+        error => error,
+    })
+}
+
+fn corner(rule: &Rule) -> (i64, i64) {
+    // A tube is infinite one way, and there the text starts at 0.
+    let start = |edge: i64, length: u64| if length >> 62 == 0 { edge } else { 0 };
+    rule.grid().map_or((0, 0), |grid| {
+        let bounds = grid.bounds();
+        (start(bounds.x, bounds.width), start(bounds.y, bounds.height))
+    })
+}
+
+pub(crate) fn middle(bounds: Bounds) -> (i64, i64) {
+    (
+        bounds.x.saturating_add_unsigned(bounds.width / 2),
+        bounds.y.saturating_add_unsigned(bounds.height / 2),
+    )
+}
+
+fn add_moved(
+    to: &mut Universe,
+    from: &Universe,
+    by: (i64, i64),
+    control: &Control,
+) -> Result<(), engine::Error> {
+    from.runs().try_for_each(|(x, y, length)| {
+        control.check()?;
+        to.set_run(x.saturating_add(by.0), y.saturating_add(by.1), length, true)
+    })
+}
