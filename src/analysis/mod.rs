@@ -7,6 +7,7 @@
 //! not timed ([`budget`]), so the answer is the same on every machine.
 
 mod budget;
+mod describe;
 mod gun;
 mod islands;
 mod names;
@@ -17,13 +18,12 @@ mod search;
 #[cfg(test)]
 mod tests;
 mod trend;
-mod words;
 
 pub(crate) use budget::Limits;
+pub(crate) use describe::figures;
 pub(crate) use names::name_of;
 pub(crate) use objects::Census;
 pub(crate) use pick::object_at;
-pub(crate) use words::figures;
 
 use crate::engine::{Control, Universe};
 use crate::pattern::Builtin;

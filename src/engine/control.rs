@@ -40,12 +40,27 @@ pub(crate) struct Control(Arc<Shared>);
 #[derive(Debug, Default)]
 struct Shared {
     cancelled: AtomicBool,
+    abandoned: AtomicBool,
     generation: AtomicU64,
 }
 
 impl Control {
+    /// Stops the work. A run keeps the generations that it has done, and for a universe of
+    /// hundreds of megabytes that takes a moment.
     pub(crate) fn cancel(&self) {
         self.0.cancelled.store(true, Ordering::Relaxed);
+    }
+
+    /// Stops work whose outcome nobody wants. A run may then go back to where it started.
+    #[allow(dead_code)]
+    pub(crate) fn abandon(&self) {
+        self.0.abandoned.store(true, Ordering::Relaxed);
+        self.cancel();
+    }
+
+    /// `Err(Error::Cancelled)` once abandoned.
+    pub(super) fn check_wanted(&self) -> Result<(), Error> {
+        if self.0.abandoned.load(Ordering::Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
     }
 
     pub(crate) fn is_cancelled(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::words::{ones, word_at};
+use super::bits::{ones, word_at};
 use super::{Bitmap, Bounds};
 
 /// Counts being added up, in reading order. They saturate.

@@ -4,11 +4,14 @@
 //! `hashlife`, and `pace` chooses between them. `bounded` adds the edges of a grid. All of them
 //! leave the rule itself to the vector `kernel`s.
 
+mod allowance;
 mod bitmap;
+mod bits;
 mod bounded;
 mod bounds;
+mod cells;
+mod context;
 mod control;
-mod course;
 mod density;
 mod error;
 mod grid;
@@ -16,14 +19,15 @@ mod hashlife;
 mod kernel;
 mod pace;
 mod quadtree;
+mod region;
 mod rule;
 mod store;
+mod table;
 #[cfg(test)]
 mod tests;
 mod tiles;
 mod tree;
 mod universe;
-mod words;
 
 pub(crate) use bitmap::Bitmap;
 pub use bounds::Bounds;

@@ -1,6 +1,6 @@
 //! The choice between tiles and HashLife, made from how the run is going.
 
-use super::hashlife::Referee;
+use super::hashlife::WorkBudget;
 
 /// The work of moving one tile's cells to HashLife or back.
 const CONVERSION: f64 = 600.0;
@@ -61,13 +61,13 @@ impl Pace {
         due
     }
 
-    /// Whether HashLife should run, on a pattern that would take so many tiles. If it is out of
-    /// credit, it gets more where tiles are no choice, or have become much dearer than they were.
-    pub(super) fn stays_hashed(&mut self, tiles: impl FnOnce() -> f64, most_tiles: f64) -> bool {
-        if self.credit > 0.0 {
-            return true;
-        }
-        let tiles = tiles();
+    pub(super) fn has_credit(&self) -> bool {
+        self.credit > 0.0
+    }
+
+    /// Whether HashLife, which is out of credit, gets more for a pattern that would take so many
+    /// tiles. It does if they would not fit, or have become much dearer than they were.
+    pub(super) fn extends_credit(&mut self, tiles: f64, most_tiles: f64) -> bool {
         if tiles > 2.0 * self.tiles || tiles > most_tiles {
             let each = if self.tiles > 0.0 { self.rate / self.tiles } else { TILE_GENERATION };
             (self.rate, self.tiles) = (each * tiles, tiles);
@@ -81,12 +81,12 @@ impl Pace {
     }
 }
 
-impl Referee for Pace {
-    fn budget(&self, generations: u64) -> u64 {
+impl WorkBudget for Pace {
+    fn for_step(&self, generations: u64) -> u64 {
         (self.credit + self.rate * generations as f64) as u64
     }
 
-    fn judge(&mut self, work: u64, generations: u64) -> bool {
+    fn charge(&mut self, work: u64, generations: u64) -> bool {
         self.hash_work += work as f64;
         // Old gains fade, so that a pattern that turns chaotic goes back to tiles.
         let earned = self.credit + self.rate * generations as f64 - work as f64;
@@ -98,12 +98,12 @@ impl Referee for Pace {
 /// Lets HashLife run whatever it costs.
 pub(super) struct Unlimited;
 
-impl Referee for Unlimited {
-    fn budget(&self, _: u64) -> u64 {
+impl WorkBudget for Unlimited {
+    fn for_step(&self, _: u64) -> u64 {
         u64::MAX
     }
 
-    fn judge(&mut self, _: u64, _: u64) -> bool {
+    fn charge(&mut self, _: u64, _: u64) -> bool {
         true
     }
 }

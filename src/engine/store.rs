@@ -1,149 +1,14 @@
-//! The cells of a universe, as tiles or as a tree, and how they run on the infinite plane.
+//! How the cells of a universe run on the infinite plane, and what is kept from run to run.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::course::Course;
-use super::density::Density;
-use super::hashlife::{Referee, Tables};
+use super::allowance::Allowance;
+use super::cells::Cells;
+use super::context::RunContext;
+use super::hashlife::{Tables, WorkBudget};
 use super::pace::{Pace, Unlimited};
-use super::tiles::{TILE_BYTES, Tiles};
-use super::tree::Tree;
-use super::words::{Run, joined, runs_of};
-use super::{Algorithm, Bitmap, Bounds, Control, Error};
-
-#[derive(Clone)]
-pub(super) enum Cells {
-    Tiles(Tiles),
-    Tree(Tree),
-}
-
-/// Evaluates the same expression on either kind of cells.
-macro_rules! either {
-    ($cells:expr, $name:ident => $expression:expr) => {
-        match $cells {
-            Cells::Tiles($name) => $expression,
-            Cells::Tree($name) => $expression,
-        }
-    };
-}
-
-impl Default for Cells {
-    fn default() -> Self {
-        Self::Tiles(Tiles::default())
-    }
-}
-
-impl Cells {
-    pub(super) fn get(&self, x: i64, y: i64) -> bool {
-        either!(self, cells => cells.get(x, y))
-    }
-
-    pub(super) fn population_in(&self, area: Bounds) -> u128 {
-        either!(self, cells => cells.population_in(area))
-    }
-
-    pub(super) fn bitmap(&self, view: Bounds) -> Bitmap {
-        let mut bitmap = Bitmap::new(view.width as usize, view.height as usize);
-        let draw = |x: i64, y: i64, bits| {
-            bitmap.or_word((x - view.x) as usize, (y - view.y) as usize, bits);
-        };
-        either!(self, cells => cells.words(view, draw));
-        bitmap
-    }
-
-    pub(super) fn add_density(&self, density: &mut Density) {
-        either!(self, cells => cells.add_density(density));
-    }
-
-    pub(super) fn bounds(&self) -> Option<Bounds> {
-        match self {
-            Self::Tiles(tiles) => tiles.bounds(),
-            Self::Tree(tree) => tree
-                .edges()
-                .map(|[left, top, right, bottom]| Bounds::spanning(left, top, right, bottom)),
-        }
-    }
-
-    pub(super) fn runs(&self) -> impl Iterator<Item = Run> {
-        let (tiles, tree) = match self {
-            Self::Tiles(tiles) => (Some(tiles.runs()), None),
-            Self::Tree(tree) => (None, Some(tree.runs())),
-        };
-        joined(tiles.into_iter().flatten().chain(tree.into_iter().flatten()))
-    }
-
-    pub(super) fn set_run(&mut self, run: Bounds, alive: bool, limit: usize) -> Result<(), Error> {
-        match self {
-            Self::Tiles(tiles) if alive => tiles.fill(run, limit)?,
-            Self::Tiles(tiles) => tiles.erase(run),
-            Self::Tree(tree) => tree.paint(run, alive, limit)?,
-        }
-        Ok(())
-    }
-
-    pub(super) fn or_words(
-        &mut self,
-        x: i64,
-        y: i64,
-        words: &[u64],
-        limit: usize,
-    ) -> Result<(), Error> {
-        match self {
-            Self::Tiles(tiles) => tiles.or_words(x, y, words, limit),
-            Self::Tree(tree) => {
-                let runs =
-                    words.iter().zip((x..).step_by(64)).flat_map(|(&bits, x)| runs_of(x, y, bits));
-                joined(runs).try_for_each(|(x, y, width)| {
-                    tree.paint(Bounds { x, y, width, height: 1 }, true, limit)
-                })
-            }
-        }
-    }
-
-    /// About how many tiles the cells take, or would take.
-    pub(super) fn tiles_needed(&self) -> f64 {
-        match self {
-            Self::Tiles(tiles) => tiles.count() as f64,
-            Self::Tree(tree) => tree.tiles_needed(),
-        }
-    }
-
-    /// How many cells are alive here and dead in `before`.
-    pub(super) fn births_since(&self, before: &Self, control: &Control) -> Result<u128, Error> {
-        match (self, before) {
-            (Self::Tiles(now), Self::Tiles(before)) => Ok(now.births_since(before)),
-            (Self::Tree(now), Self::Tree(before)) => Ok(now.births_since(before)),
-            (Self::Tree(now), Self::Tiles(before)) => {
-                Ok(now.births_since(&Tree::from_tiles(before, control)?))
-            }
-            (Self::Tiles(now), Self::Tree(before)) => {
-                Ok(Tree::from_tiles(now, control)?.births_since(before))
-            }
-        }
-    }
-
-    /// The cells as tiles, converted if need be.
-    pub(super) fn tiles(&mut self, course: &Course) -> Result<&mut Tiles, Error> {
-        match self {
-            Self::Tiles(tiles) => Ok(tiles),
-            Self::Tree(tree) => {
-                *self = Self::Tiles(tree.to_tiles(course.settings.max_memory, course.control)?);
-                self.tiles(course)
-            }
-        }
-    }
-
-    /// The cells as a tree, converted if need be.
-    fn tree(&mut self, course: &Course) -> Result<&mut Tree, Error> {
-        match self {
-            Self::Tree(tree) => Ok(tree),
-            Self::Tiles(tiles) => {
-                *self = Self::Tree(Tree::from_tiles(tiles, course.control)?);
-                self.tree(course)
-            }
-        }
-    }
-}
+use super::tiles::TILE_BYTES;
+use super::{Algorithm, Changes, Error};
 
 /// Cells, and what has been learned by running them under one rule.
 #[derive(Clone, Default)]
@@ -168,60 +33,111 @@ impl Store {
         (self.pace, self.tables) = Default::default();
     }
 
-    /// Runs to the end of the course as if the grid had no edges.
-    pub(super) fn run(&mut self, course: &mut Course) -> Result<(), Error> {
-        match course.settings.engine {
-            Algorithm::Tiles => self.cells.tiles(course)?.run(course, u64::MAX).map(drop),
-            Algorithm::HashLife => hash(&mut self.cells, &self.tables, course, &mut Unlimited),
-            Algorithm::Auto => self.run_either(course),
+    /// Does `work` in the memory that HashLife's tables leave, and if that is too little, again
+    /// without them. `work` must leave the cells as they were if it fails.
+    pub(super) fn change<T>(
+        &mut self,
+        allowance: Allowance,
+        mut work: impl FnMut(&mut Cells, Allowance) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        beside(&self.tables, allowance, |left| work(&mut self.cells, left))
+    }
+
+    /// As `change`, for work that makes something new beside the cells.
+    pub(super) fn read<T>(
+        &self,
+        allowance: Allowance,
+        work: impl Fn(&Cells, Allowance) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        beside(&self.tables, allowance.less(self.cells.memory()), |left| work(&self.cells, left))
+    }
+
+    /// A clone that can be cancelled, and that must fit in `allowance` beside the original.
+    pub(super) fn copy(&self, allowance: Allowance) -> Result<Self, Error> {
+        let cells = self.read(allowance, Cells::copy)?;
+        Ok(Self { cells, pace: self.pace, tables: Arc::clone(&self.tables) })
+    }
+
+    /// Runs to the target generation as if the grid had no edges.
+    pub(super) fn run(&mut self, context: &mut RunContext) -> Result<(), Error> {
+        match context.engine {
+            Algorithm::Tiles => self.run_tiles(context),
+            Algorithm::HashLife => self.run_hashed(context),
+            Algorithm::Auto => self.run_either(context),
+        }
+    }
+
+    /// Runs one generation on tiles, which can count its changes with no copy. `None` if the cells
+    /// are not to run on tiles, or do not fit there.
+    pub(super) fn step_tiles_counting(
+        &mut self,
+        context: &mut RunContext,
+    ) -> Option<Result<Changes, Error>> {
+        if context.engine == Algorithm::HashLife || matches!(self.cells, Cells::Tree(_)) {
+            return None;
+        }
+        match self.run_stint(context) {
+            Err(Error::Memory { .. }) if context.engine == Algorithm::Auto => None,
+            ran => Some(
+                ran.and_then(|()| self.cells.tiles(context.allowance)?.count_last_step(context)),
+            ),
         }
     }
 
     /// Switches by the pace, and also when one algorithm runs out of memory where the other has not.
-    fn run_either(&mut self, course: &mut Course) -> Result<(), Error> {
-        let most_tiles = (course.settings.max_memory / TILE_BYTES / 2) as f64;
-        while course.remaining() > 0 {
+    fn run_either(&mut self, context: &mut RunContext) -> Result<(), Error> {
+        let most_tiles = (context.allowance.bytes / TILE_BYTES / 2) as f64;
+        while context.remaining() > 0 {
             let hashed = match &self.cells {
-                Cells::Tiles(_) => self.pace.stake(course.remaining()),
-                Cells::Tree(tree) => self.pace.stays_hashed(|| tree.tiles_needed(), most_tiles),
+                Cells::Tiles(_) => self.pace.stake(context.remaining()),
+                Cells::Tree(_) if self.pace.has_credit() => true,
+                Cells::Tree(tree) => {
+                    self.pace.extends_credit(tree.tiles_needed(context.control())?, most_tiles)
+                }
             };
             let outcome = if hashed {
-                hash(&mut self.cells, &self.tables, course, &mut self.pace)
+                hash(&mut self.cells, &self.tables, context, &mut self.pace)
             } else {
-                self.run_stint(course)
+                self.run_stint(context)
             };
             match outcome {
-                Err(Error::Memory { .. }) => return self.run_short_of_memory(course, !hashed),
+                Err(Error::Memory { .. }) if !hashed => return self.run_hashed(context),
+                Err(Error::Memory { .. }) => {
+                    return match self.run_tiles(context) {
+                        Err(Error::Memory { .. }) => self.run_hashed(context),
+                        outcome => outcome,
+                    };
+                }
                 outcome => outcome?,
             }
         }
         Ok(())
     }
 
-    fn run_stint(&mut self, course: &mut Course) -> Result<(), Error> {
-        let (start, tiles) = (course.generation, self.cells.tiles(course)?);
-        let work = tiles.run(course, self.pace.stint())?;
-        self.pace.ran_tiles(work, course.generation - start, tiles.count());
+    fn run_stint(&mut self, context: &mut RunContext) -> Result<(), Error> {
         // HashLife's tables are worth keeping for its next trial, but not at the tiles' expense.
-        let room = course.settings.max_memory.saturating_sub(2 * tiles.memory());
+        // The tiles get room to double, and a tree's count of them may be short by half.
+        let margin = if matches!(self.cells, Cells::Tree(_)) { 4.0 } else { 2.0 };
+        let wanted = margin * self.cells.tiles_needed(context.control())? * TILE_BYTES as f64;
+        let room = context.allowance.less(wanted as usize).bytes;
         lock(&self.tables).take_if(|tables| tables.memory() > room);
+        let (start, tiles) = (context.generation, self.cells.tiles(context.allowance)?);
+        let work = tiles.run(context, self.pace.stint())?;
+        self.pace.ran_tiles(work, context.generation - start, tiles.count());
         Ok(())
     }
 
-    fn run_short_of_memory(&mut self, course: &mut Course, hashed: bool) -> Result<(), Error> {
-        if hashed {
-            return hash(&mut self.cells, &self.tables, course, &mut Unlimited);
-        }
+    pub(super) fn drop_tables(&self) {
         lock(&self.tables).take();
-        match self.cells.tiles(course)?.run(course, u64::MAX) {
-            Err(Error::Memory { .. }) => self.run_short_of_memory(course, true),
-            outcome => outcome.map(drop),
-        }
     }
 
-    /// The bytes that the cells take, without the shared tables.
-    pub(super) fn memory(&self) -> usize {
-        either!(&self.cells, cells => cells.memory())
+    fn run_tiles(&mut self, context: &mut RunContext) -> Result<(), Error> {
+        self.drop_tables();
+        self.cells.tiles(context.allowance)?.run(context, u64::MAX).map(drop)
+    }
+
+    fn run_hashed(&mut self, context: &mut RunContext) -> Result<(), Error> {
+        hash(&mut self.cells, &self.tables, context, &mut Unlimited)
     }
 }
 
@@ -229,16 +145,38 @@ fn lock(tables: &Mutex<Option<Tables>>) -> MutexGuard<'_, Option<Tables>> {
     tables.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+fn beside<T>(
+    tables: &Mutex<Option<Tables>>,
+    allowance: Allowance,
+    mut work: impl FnMut(Allowance) -> Result<T, Error>,
+) -> Result<T, Error> {
+    let held = lock(tables).as_ref().map_or(0, Tables::memory);
+    match work(allowance.less(held)) {
+        Err(Error::Memory { .. }) if held > 0 => {
+            lock(tables).take();
+            work(allowance)
+        }
+        outcome => outcome,
+    }
+}
+
 fn hash(
     cells: &mut Cells,
     shared: &Mutex<Option<Tables>>,
-    course: &mut Course,
-    referee: &mut impl Referee,
+    context: &mut RunContext,
+    budget: &mut impl WorkBudget,
 ) -> Result<(), Error> {
-    let tree = cells.tree(course)?;
-    let kept = lock(shared).take().filter(|tables| tables.memory() <= course.settings.max_memory);
-    let mut tables = kept.unwrap_or_default();
-    let outcome = tables.run(tree, course, referee);
-    *lock(shared) = Some(tables);
+    if let Cells::Tiles(tiles) = cells {
+        tiles.forget();
+    }
+    let left = context.allowance.less(cells.memory());
+    let mut tree = beside(shared, left, |left| Ok(cells.as_tree(left)?.0))?;
+    *cells = Cells::Tree(Arc::clone(&tree));
+    let room = context.allowance.less(tree.memory()).bytes;
+    let mut tables =
+        lock(shared).take().filter(|tables| tables.memory() <= room).unwrap_or_default();
+    let outcome = tables.run(&mut tree, context, budget);
+    *cells = Cells::Tree(tree);
+    *lock(shared) = tables.are_usable().then_some(tables);
     outcome
 }

@@ -1,13 +1,16 @@
 //! A pattern, its rule and its generation.
 
 use std::fmt;
+use std::sync::Arc;
 
-use super::course::Course;
+use super::allowance::Allowance;
+use super::cells::Cells;
+use super::context::RunContext;
 use super::density::{self, Density};
 use super::kernel::{Instructions, Kernel};
-use super::store::{Cells, Store};
+use super::store::Store;
 use super::tree::Tree;
-use super::{Bitmap, Bounds, Changes, Control, Error, Quadtree, Rule, Settings, bounded};
+use super::{Bitmap, Bounds, Changes, Control, Error, Grid, Quadtree, Rule, Settings, bounded};
 
 /// The last generation that a universe can reach.
 pub(crate) const MAX_GENERATION: u64 = 1 << 63;
@@ -33,6 +36,8 @@ pub struct Universe {
     rule: Rule,
     generation: u64,
     settings: Settings,
+    /// The bytes of the limit that the caller uses for other things.
+    reserved: usize,
     pub(super) instructions: Instructions,
     pub(super) store: Store,
 }
@@ -41,7 +46,7 @@ impl Universe {
     /// An empty universe at generation 0.
     pub fn new(rule: Rule) -> Self {
         let (settings, instructions) = (Settings::default(), Instructions::chosen());
-        Self { rule, generation: 0, settings, instructions, store: Store::default() }
+        Self { rule, generation: 0, settings, reserved: 0, instructions, store: Store::default() }
     }
 
     /// The rule that the cells follow.
@@ -81,10 +86,32 @@ impl Universe {
         self.settings
     }
 
-    /// About how many bytes this universe holds alone. HashLife's tables, which it shares with its
-    /// clones, are not counted.
+    /// About how many bytes the cells take. HashLife's tables, which all clones share, are not counted.
     pub(crate) fn memory(&self) -> usize {
-        self.store.memory()
+        self.store.cells.memory()
+    }
+
+    /// Counts `bytes` that the caller holds, such as snapshots, against the memory limit of the runs,
+    /// copies and conversions from now on. It replaces the last such figure.
+    #[allow(dead_code)]
+    pub(crate) fn reserve(&mut self, bytes: usize) {
+        self.reserved = bytes;
+    }
+
+    pub(super) fn allowance<'a>(&self, control: &'a Control) -> Allowance<'a> {
+        Allowance::new(self.settings.max_memory, control).less(self.reserved)
+    }
+
+    /// A clone that can be cancelled, and that must fit within the memory limit beside the original.
+    #[allow(dead_code)]
+    pub(crate) fn copy(&self, control: &Control) -> Result<Self, Error> {
+        let store = self.store.copy(self.allowance(control))?;
+        Ok(Self { rule: self.rule.clone(), store, reserved: 0, ..*self })
+    }
+
+    /// Checks that cells may live in `area`.
+    pub(super) fn admit(&self, area: Bounds) -> Result<(), Error> {
+        admit(&self.rule, area)
     }
 
     /// Whether the cell at (x, y) is alive.
@@ -138,17 +165,6 @@ impl Universe {
         )
     }
 
-    /// Brings to life the cells of `other`. If memory runs out, some of them may have been set.
-    pub(crate) fn add(&mut self, other: &Self) -> Result<(), Error> {
-        other.bounds().map_or(Ok(()), |bounds| admit(&self.rule, bounds))?;
-        match (&mut self.store.cells, &other.store.cells) {
-            (Cells::Tiles(ours), Cells::Tiles(theirs)) => {
-                ours.or_tiles(theirs, self.settings.max_memory)
-            }
-            _ => other.runs().try_for_each(|(x, y, length)| self.set_run(x, y, length, true)),
-        }
-    }
-
     /// The number of live cells.
     pub fn population(&self) -> u128 {
         self.population_in(Bounds::ALL)
@@ -171,38 +187,61 @@ impl Universe {
 
     /// As `step`, for a run that another thread may watch and cancel.
     pub(crate) fn advance(&mut self, generations: u64, control: &Control) -> Result<(), Error> {
-        let target =
-            self.generation.checked_add(generations).filter(|&target| target <= MAX_GENERATION);
         if generations == 0 {
             return Ok(());
         }
-        let mut course = Course {
+        self.run(generations, control, run_on_grid)
+    }
+
+    /// Advances by one generation and counts what changed, or fails and stays where it is.
+    pub(crate) fn step_counting(&mut self, control: &Control) -> Result<Changes, Error> {
+        self.run(1, control, |store, grid, context| {
+            if let Some(counted) =
+                grid.is_none().then(|| store.step_tiles_counting(context)).flatten()
+            {
+                return counted;
+            }
+            let (before, start) = (store.read(context.allowance, Cells::copy)?, context.generation);
+            // HashLife itself counts the tree that it starts from.
+            let whole = context.allowance;
+            if matches!(before, Cells::Tiles(_)) {
+                context.allowance = whole.less(before.memory());
+            }
+            let counted = run_on_grid(store, grid, context).and_then(|()| {
+                store
+                    .read(whole.less(before.memory()), |now, left| now.changes_since(&before, left))
+            });
+            if counted.is_err() {
+                (store.cells, context.generation) = (before, start);
+            }
+            counted
+        })
+    }
+
+    /// Gives `work` the context of a run, and takes over the generation that it reaches.
+    fn run<T>(
+        &mut self,
+        generations: u64,
+        control: &Control,
+        work: impl FnOnce(&mut Store, Option<Grid>, &mut RunContext) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let target =
+            self.generation.checked_add(generations).filter(|&target| target <= MAX_GENERATION);
+        let mut context = RunContext {
             generation: self.generation,
             target: target.ok_or(Error::GenerationLimit)?,
             kernel: Kernel { logic: self.rule.logic(), instructions: self.instructions },
-            settings: self.settings,
-            control,
+            engine: self.settings.engine,
+            threads: self.settings.threads,
+            allowance: self.allowance(control),
             partial: false,
         };
         control.report(self.generation);
         control.check()?;
-        let outcome = match self.rule.grid() {
-            Some(grid) => bounded::run(&mut self.store, grid, &mut course),
-            None => self.store.run(&mut course),
-        };
-        self.generation = course.generation;
+        let outcome = work(&mut self.store, self.rule.grid(), &mut context);
+        self.generation = context.generation;
+        control.report(self.generation);
         outcome
-    }
-
-    /// Advances by one generation, and counts what changed.
-    pub(crate) fn step_counting(&mut self, control: &Control) -> Result<Changes, Error> {
-        let before = self.store.cells.clone();
-        self.advance(1, control)?;
-        let births = self.store.cells.births_since(&before, &Control::default())?;
-        Ok(Changes {
-            births,
-            deaths: before.population_in(Bounds::ALL) + births - self.population(),
-        })
     }
 
     /// The cells of a view. The cost follows the view, not the universe.
@@ -251,19 +290,41 @@ impl Universe {
         tree: &Quadtree,
         settings: Settings,
     ) -> Result<Self, Error> {
-        let store = Store::new(Cells::Tree(Tree::from_quadtree(tree, settings.max_memory)?));
+        Self::from_tree_under(rule, tree, settings, &Control::default())
+    }
+
+    /// `from_tree`, for work that can be cancelled.
+    pub(crate) fn from_tree_under(
+        rule: Rule,
+        tree: &Quadtree,
+        settings: Settings,
+        control: &Control,
+    ) -> Result<Self, Error> {
+        let tree = Tree::from_quadtree(tree, Allowance::new(settings.max_memory, control))?;
+        let store = Store::new(Cells::Tree(Arc::new(tree)));
         store.cells.bounds().map_or(Ok(()), |bounds| admit(&rule, bounds))?;
         Ok(Self { settings, store, ..Self::new(rule) })
     }
 
     /// The nodes of a macrocell file, no two alike.
     pub(crate) fn to_tree(&self) -> Result<Quadtree, Error> {
-        match &self.store.cells {
-            Cells::Tree(tree) => tree.to_quadtree(self.settings.max_memory),
-            Cells::Tiles(tiles) => {
-                Tree::from_tiles(tiles, &Control::default())?.to_quadtree(self.settings.max_memory)
-            }
-        }
+        self.to_tree_under(&Control::default())
+    }
+
+    /// `to_tree`, for work that can be cancelled.
+    pub(crate) fn to_tree_under(&self, control: &Control) -> Result<Quadtree, Error> {
+        self.store.read(self.allowance(control), Cells::to_quadtree)
+    }
+}
+
+fn run_on_grid(
+    store: &mut Store,
+    grid: Option<Grid>,
+    context: &mut RunContext,
+) -> Result<(), Error> {
+    match grid {
+        Some(grid) => bounded::run(store, grid, context),
+        None => store.run(context),
     }
 }
 

@@ -1,17 +1,19 @@
 //! A bounded grid as one array.
 
 use super::{Watch, strips};
-use crate::engine::course::{Course, in_parallel};
+use crate::engine::bits::{ones, transpose, word_at};
+use crate::engine::cells::Cells;
+use crate::engine::context::{RunContext, in_parallel};
 use crate::engine::kernel::{Buffer, SIDE, Side, Slab};
-use crate::engine::store::Cells;
 use crate::engine::tiles::Tiles;
-use crate::engine::words::{ones, transpose, word_at};
 use crate::engine::{Bounds, Control, Error, Grid};
 
 /// Generations between two looks for a cycle. It is even, so the cells lie in the same place.
 const WATCH_EVERY: u64 = 256;
 /// A thread is worth waking for this many words.
 const THREAD_SHARE: usize = 1 << 16;
+/// So many words are cleared or copied between two looks at whether the run was cancelled.
+const CHUNK: usize = 1 << 20;
 
 /// The grid, with a rim of one cell around it, is dealt out so that all eight neighbours of a cell
 /// are the same bit of the same lane in the vectors around its own. The kernel then shifts nothing.
@@ -43,13 +45,13 @@ type Join = [Address; 2];
 
 impl Dense {
     /// `None` for a grid with an infinite side.
-    pub(super) fn new(grid: Grid, course: &Course) -> Option<Self> {
+    pub(super) fn new(grid: Grid, context: &RunContext) -> Option<Self> {
         let [width, height] = grid.size().map(|side| usize::try_from(side?).ok());
-        let (width, height, lanes) = (width?, height?, course.kernel.lanes());
+        let (width, height, lanes) = (width?, height?, context.kernel.lanes());
         let (columns, band) = ((width + 2).div_ceil(64), height.div_ceil(lanes));
         let length = (columns + 2) * lanes;
         let worthwhile = (band.checked_mul(length)? / THREAD_SHARE).min(band / 8);
-        let slabs = worthwhile.min(course.settings.threads).max(1);
+        let slabs = worthwhile.min(context.threads).max(1);
         Some(Self {
             grid,
             width,
@@ -81,42 +83,50 @@ impl Dense {
         self.grid.is_plane() || self.grid.is_plain_torus()
     }
 
-    /// Runs to the end of the course.
-    pub(super) fn run(&self, cells: &mut Cells, course: &mut Course) -> Result<(), Error> {
-        let mut buffer = Buffer::new(self.size()).ok_or_else(|| course.out_of_memory())?;
-        buffer.extend_to(self.size(), 0);
-        let (words, start) = (&mut buffer[..], course.generation);
-        self.pack(cells, words, course.control)?;
-        let (moved, outcome) = self.advance(words, course);
-        let tiles = self.unpack(&mut words[moved..], course);
-        *cells = Cells::Tiles(tiles.inspect_err(|_| course.generation = start)?);
+    /// Runs to the target generation.
+    pub(super) fn run(&self, cells: &mut Cells, context: &mut RunContext) -> Result<(), Error> {
+        if let Cells::Tiles(tiles) = cells {
+            tiles.forget();
+        }
+        let mut buffer = Buffer::new(self.size()).ok_or_else(|| context.allowance.exceeded())?;
+        while buffer.len() < self.size() {
+            context.control().check()?;
+            buffer.extend_to(self.size().min(buffer.len() + CHUNK), 0);
+        }
+        let (words, start) = (&mut buffer[..], context.generation);
+        self.pack(cells, words, context.control())?;
+        let (moved, outcome) = self.advance(words, context);
+        let held = cells.memory() + size_of_val(words);
+        let tiles = self.unpack(&mut words[moved..], held, context);
+        *cells = Cells::Tiles(tiles.inspect_err(|_| context.generation = start)?);
         outcome
     }
 
     /// Returns by how many words the cells have moved, which is none or a line.
-    fn advance(&self, words: &mut [u64], course: &mut Course) -> (usize, Result<(), Error>) {
+    fn advance(&self, words: &mut [u64], context: &mut RunContext) -> (usize, Result<(), Error>) {
         let (mut watch, sides, joins) = (Watch::default(), self.sides(), self.joins());
         let rims = [0, 1, self.height, self.height + 1].map(|y| self.row(y));
-        let (mut moved, start) = (0, course.generation);
-        while course.remaining() > 0 && !course.control.is_cancelled() {
+        let (mut moved, start) = (0, context.generation);
+        while context.remaining() > 0 && !context.control().is_cancelled() {
             self.fill_rim(&mut words[moved..], &joins, rims);
             in_parallel(words.chunks_mut(self.slab_size()), |slab| {
-                course.kernel.step_slab(Slab {
+                context.kernel.step_slab(Slab {
                     words: &mut slab[moved..][..(self.lines + 2) * self.length],
                     length: self.length,
                     upward: moved == 0,
                     sides: &sides,
-                    parity: course.parity(),
+                    parity: context.parity(),
                 });
             });
             moved = self.length - moved;
-            course.pass(1);
-            if (course.generation - start).is_multiple_of(WATCH_EVERY) {
+            context.pass(1);
+            if (context.generation - start).is_multiple_of(WATCH_EVERY) {
                 self.clear_outside(words);
-                watch.skip_repeats(course, || words.to_vec(), |saved| saved == words);
+                let control = context.control();
+                watch.skip_repeats(context, || copy(words, control), |saved| saved == words);
             }
         }
-        (moved, if course.remaining() > 0 { Err(Error::Cancelled) } else { Ok(()) })
+        (moved, if context.remaining() > 0 { Err(Error::Cancelled) } else { Ok(()) })
     }
 
     /// The first word of a row. Rows count from 0 at the rim, which lies where its neighbour sees it.
@@ -234,11 +244,17 @@ impl Dense {
         Ok(())
     }
 
-    fn unpack(&self, words: &mut [u64], course: &Course) -> Result<Tiles, Error> {
+    /// The tiles must fit beside `held` bytes. A cancelled run keeps its generations, so only
+    /// abandoning it stops this.
+    fn unpack(&self, words: &mut [u64], held: usize, context: &RunContext) -> Result<Tiles, Error> {
+        context.control().check_wanted()?;
+        let allowance = context.allowance.unstopped();
         self.clear_outside(words);
         let (area, mut tiles) = (self.grid.bounds(), Tiles::default());
         let mut row = vec![0; self.columns + 1];
         for y in 0..self.height {
+            context.control().check_wanted()?;
+            allowance.check(held + tiles.memory())?;
             row.fill(0);
             let place = self.row(y + 1);
             for first in (0..self.columns).step_by(64) {
@@ -253,8 +269,18 @@ impl Dense {
                     row[start / 64 + 1] |= (spread >> 64) as u64;
                 }
             }
-            tiles.or_words(area.x - 1, area.y + y as i64, &row, course.settings.max_memory)?;
+            tiles.or_words(area.x - 1, area.y + y as i64, &row, allowance)?;
         }
         Ok(tiles)
     }
+}
+
+/// `None` if the run is cancelled meanwhile.
+fn copy(words: &[u64], control: &Control) -> Option<Vec<u64>> {
+    let mut copy = Vec::with_capacity(words.len());
+    for chunk in words.chunks(CHUNK) {
+        control.check().ok()?;
+        copy.extend_from_slice(chunk);
+    }
+    Some(copy)
 }

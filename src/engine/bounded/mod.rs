@@ -7,43 +7,50 @@
 mod dense;
 
 use self::dense::Dense;
-use super::course::Course;
-use super::store::{Cells, Store};
+use super::bits::runs_of;
+use super::cells::Cells;
+use super::context::RunContext;
+use super::store::Store;
 use super::tiles::Tiles;
-use super::words::runs_of;
 use super::{Bounds, Error, Grid};
 
 /// A grid of up to this many words is always dense, and so is one with this many for each tile.
 const SMALL_GRID: f64 = 8192.0;
 const WORDS_A_TILE: f64 = 512.0;
 
-pub(super) fn run(store: &mut Store, grid: Grid, course: &mut Course) -> Result<(), Error> {
+pub(super) fn run(store: &mut Store, grid: Grid, context: &mut RunContext) -> Result<(), Error> {
     let mut watch = Watch::default();
-    while course.remaining() > 0 {
+    while context.remaining() > 0 {
         let Some(bounds) = store.cells.bounds() else {
-            course.skip_periods(1);
+            context.skip_periods(1);
             break;
         };
-        if let Some(dense) = Dense::new(grid, course)
-            && dense.memory() <= course.settings.max_memory / 2
-            && dense.size() as f64 <= SMALL_GRID + WORDS_A_TILE * store.cells.tiles_needed()
+        let (allowance, control) = (context.allowance, context.control());
+        if let Some(dense) = Dense::new(grid, context)
+            && dense.memory() <= allowance.bytes / 2
+            && dense.size() as f64
+                <= SMALL_GRID + WORDS_A_TILE * store.cells.tiles_needed(control)?
         {
-            return dense.run(&mut store.cells, course);
+            store.drop_tables();
+            return dense.run(&mut store.cells, context);
         }
+        // The saved state is extra memory, so only a small one is kept.
         watch.skip_repeats(
-            course,
-            || (bounds, store.cells.clone()),
+            context,
+            || Some((bounds, store.cells.copy(allowance.share(8)).ok()?)),
             |(then, cells): &(Bounds, Cells)| {
-                *then == bounds && cells.runs().eq(store.cells.runs())
+                let runs = || cells.runs().take_while(|_| !control.is_cancelled());
+                *then == bounds && runs().eq(store.cells.runs())
             },
         );
         match clearance(grid, bounds) {
-            _ if course.remaining() == 0 => {}
+            _ if context.remaining() == 0 => {}
             0 => {
-                let tiles = store.cells.tiles(course)?;
-                step_at_edge(tiles, grid, course)?;
+                store.drop_tables();
+                let tiles = store.cells.tiles(allowance)?;
+                step_at_edge(tiles, grid, context)?;
             }
-            generations => course.stretch(generations, |course| store.run(course))?,
+            generations => context.stretch(generations, |context| store.run(context))?,
         }
     }
     Ok(())
@@ -75,11 +82,11 @@ fn strips(grid: Grid, depth: u64, inset: i64) -> impl Iterator<Item = Bounds> {
     columns.into_iter().chain(rows).flatten()
 }
 
-fn step_at_edge(tiles: &mut Tiles, grid: Grid, course: &mut Course) -> Result<(), Error> {
-    let limit = course.settings.max_memory;
+fn step_at_edge(tiles: &mut Tiles, grid: Grid, context: &mut RunContext) -> Result<(), Error> {
+    let allowance = context.allowance;
     let filled =
-        rim(tiles, grid).into_iter().try_for_each(|(x, y)| tiles.or_words(x, y, &[1], limit));
-    let outcome = filled.and_then(|()| course.stretch(1, |course| tiles.run(course, u64::MAX)));
+        rim(tiles, grid).into_iter().try_for_each(|(x, y)| tiles.or_words(x, y, &[1], allowance));
+    let outcome = filled.and_then(|()| context.stretch(1, |context| tiles.run(context, u64::MAX)));
     strips(grid, 2, 0).for_each(|strip| tiles.erase(strip));
     outcome.map(drop)
 }
@@ -126,19 +133,21 @@ impl<T> Watch<T> {
     /// Skips all the whole periods that are left, if the state is the saved one again.
     fn skip_repeats(
         &mut self,
-        course: &mut Course,
-        state: impl FnOnce() -> T,
+        context: &mut RunContext,
+        state: impl FnOnce() -> Option<T>,
         is_again: impl FnOnce(&T) -> bool,
     ) {
         self.looks += 1;
         if let Some((then, saved)) = &self.saved
-            && course.kernel.parity(*then) == course.parity()
+            && context.kernel.parity(*then) == context.parity()
             && is_again(saved)
         {
-            course.skip_periods(course.generation - then);
+            context.skip_periods(context.generation - then);
         }
         if self.looks > 2 && self.looks.is_power_of_two() {
-            self.saved = Some((course.generation, state()));
+            // The old state goes before the new one is made.
+            self.saved = None;
+            self.saved = state().map(|state| (context.generation, state));
         }
     }
 }

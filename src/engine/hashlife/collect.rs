@@ -1,33 +1,39 @@
-//! Garbage collection: copying what is still wanted into fresh tables.
+//! Garbage collection: copying what is still wanted into fresh tables, or into a tree.
 
 use super::step::Root;
-use super::table::{Stop, Table};
 use super::{Node, Tables};
 use crate::engine::Control;
 use crate::engine::kernel::Leaf;
-use crate::engine::tree::LEAF;
+use crate::engine::table::{Stop, Table};
+use crate::engine::tree::{LEAF, Tree};
 
 /// About what a node takes in a table that has just grown.
 const NODE_BYTES: usize = 3 * size_of::<Leaf>();
 
 impl Tables {
     /// Keeps the nodes of `root`, and the results that they lead to if all that fits in `keep` bytes.
-    /// Nothing changes until the end, so it can be cancelled at any point.
+    ///
+    /// The indexes go first, and then each level as soon as it is copied, so this takes little more
+    /// memory than the tables had. If it is cancelled, the tables are left without indexes and
+    /// `root` can still be read. After any other failure, or if abandoned, `root` means nothing.
     pub(super) fn collect(
         &mut self,
         root: &mut Root,
         keep: usize,
         control: &Control,
     ) -> Result<(), Stop> {
-        let mut marks = self.mark(*root, keep > 0, control)?;
+        let mut marks = self.mark(*root, keep > 0, || Stop::check(control))?;
         let with_results =
             marks.iter().map(|marks| marks.count).sum::<usize>() * NODE_BYTES <= keep;
         if !with_results && keep > 0 {
-            marks = self.mark(*root, false, control)?;
+            marks = self.mark(*root, false, || Stop::check(control))?;
         }
-        let mut fresh = Self::default();
+        let wanted = || control.check_wanted().map_err(|_| Stop::Cancelled);
+        self.leaves.drop_index();
+        self.levels.iter_mut().for_each(Table::drop_index);
+        self.levels[marks.len() - 1..].fill_with(Table::new);
         let leaves = marks[0].numbers().map(|number| *self.leaf(number));
-        fresh.leaves = Table::of(leaves, marks[0].count, control)?;
+        self.leaves = Table::of(leaves, marks[0].count, wanted)?;
         for (level, [below, marks]) in
             (LEAF + 1..).zip(marks.iter().zip(&marks[1..]).map(<[_; 2]>::from))
         {
@@ -40,17 +46,59 @@ impl Tables {
                     node
                 }
             });
-            *fresh.level_mut(level) = Table::of(nodes, marks.count, control)?;
+            *self.level_mut(level) = Table::of(nodes, marks.count, wanted)?;
         }
         root.quadrants =
             root.quadrants.map(|node| marks[usize::from(root.level - LEAF)].renumber(node));
-        *self = fresh;
-        Ok(())
+        self.levels[..marks.len() - 1].iter_mut().try_for_each(|table| table.reindex(control))?;
+        self.leaves.reindex(control)
+    }
+
+    /// Whether no collection was stopped half way. The leaves are the last to get their index.
+    pub(in crate::engine) fn are_usable(&self) -> bool {
+        self.leaves.has_index()
+    }
+
+    /// The tree of `root`. Fails if it takes more than `room` bytes, or the work is abandoned.
+    pub(super) fn to_tree(&self, root: Root, room: usize, control: &Control) -> Result<Tree, Stop> {
+        let wanted = || control.check_wanted().map_err(|_| Stop::Cancelled);
+        let marks = self.mark(root, false, wanted)?;
+        let nodes = marks.iter().map(|marks| marks.count).sum::<usize>();
+        if nodes * Tree::NODE_BYTES > room {
+            return Err(Stop::Full);
+        }
+        let mut tree = Tree::with_capacity(marks[0].count, nodes - marks[0].count);
+        for number in marks[0].numbers() {
+            wanted()?;
+            tree.add_leaf(*self.leaf(number));
+        }
+        // A tree numbers the branches of all levels together, so a level starts after those below.
+        let in_tree = |marks: &Marks, first: u32, number: u32| match number {
+            0 => 0,
+            _ => first + marks.renumber(number),
+        };
+        let (mut first_below, mut first) = (0, 0);
+        for (level, pair) in (LEAF + 1..).zip(marks.windows(2)) {
+            for number in pair[1].numbers() {
+                wanted()?;
+                let children = self.node(level, number).children;
+                tree.add_branch(level, children.map(|it| in_tree(&pair[0], first_below, it)));
+            }
+            (first_below, first) = (first, first + pair[1].count as u32);
+        }
+        let top = &marks[marks.len() - 1];
+        tree.plant(root.level, root.quadrants.map(|node| in_tree(top, first_below, node)));
+        Ok(tree)
     }
 
     /// The nodes to keep at each level from the leaves up. Both children and results lie one level
     /// down, so one pass from the top finds them all.
-    fn mark(&self, root: Root, with_results: bool, control: &Control) -> Result<Vec<Marks>, Stop> {
+    fn mark(
+        &self,
+        root: Root,
+        with_results: bool,
+        go_on: impl Fn() -> Result<(), Stop>,
+    ) -> Result<Vec<Marks>, Stop> {
         let mut levels = Vec::<Marks>::new();
         for level in (LEAF..=root.level).rev() {
             let below = usize::from(level - LEAF).checked_sub(1);
@@ -62,7 +110,7 @@ impl Tables {
                 None => root.quadrants.into_iter().for_each(mark),
                 Some(above) => {
                     for node in above.numbers().map(|number| self.node(level + 1, number)) {
-                        Stop::check(control)?;
+                        go_on()?;
                         node.children
                             .into_iter()
                             .chain(with_results.then_some(node.result))

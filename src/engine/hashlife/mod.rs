@@ -2,14 +2,16 @@
 
 mod collect;
 mod step;
-mod table;
+
+use std::sync::Arc;
 
 use self::step::{Root, Scratch, Step};
-use self::table::{Allowance, Item, Stop, Table, mix};
-use super::course::Course;
+use super::allowance::Allowance;
+use super::context::RunContext;
 use super::kernel::Leaf;
-use super::tree::{LEAF, Memo, QUADRANT, Tree, remember};
-use super::{Error, LIMIT};
+use super::table::{Item, Stop, Table, mix};
+use super::tree::{LEAF, QUADRANT, Tree};
+use super::{Control, Error, LIMIT};
 
 /// The highest level: a root of quadrants, with the room that a step adds around it.
 const TOP: u8 = QUADRANT + 3;
@@ -64,11 +66,11 @@ impl Item for Node {
 }
 
 /// Decides whether HashLife is still worth running.
-pub(super) trait Referee {
+pub(super) trait WorkBudget {
     /// The work that a step of so many generations may take.
-    fn budget(&self, generations: u64) -> u64;
+    fn for_step(&self, generations: u64) -> u64;
     /// Takes note of some work and what it gained. Returns whether to go on.
-    fn judge(&mut self, work: u64, generations: u64) -> bool;
+    fn charge(&mut self, work: u64, generations: u64) -> bool;
 }
 
 impl Default for Tables {
@@ -102,34 +104,56 @@ impl Tables {
         &mut self.levels[usize::from(level - LEAF - 1)]
     }
 
-    /// Runs `tree` to the end of the course, or for as long as the referee allows.
+    /// Runs `tree` to the target generation, or for as long as the budget allows.
     pub(super) fn run(
         &mut self,
-        tree: &mut Tree,
-        course: &mut Course,
-        referee: &mut impl Referee,
+        tree: &mut Arc<Tree>,
+        context: &mut RunContext,
+        budget: &mut impl WorkBudget,
     ) -> Result<(), Error> {
         // The tree stays beside the tables, and so will the one that replaces it.
-        let limit = course.settings.max_memory.saturating_sub(2 * tree.memory());
-        let loaded = self.load(tree, limit, course).or_else(|stop| {
+        let limit = context.allowance.less(2 * tree.memory()).bytes;
+        let loaded = self.load(tree, limit, context).or_else(|stop| {
             if stop != Stop::Full {
                 return Err(stop);
             }
             *self = Self::default();
-            self.load(tree, limit, course)
+            self.load(tree, limit, context)
         });
-        let mut root = loaded.map_err(|stop| failure(stop, course))?;
-        referee.judge(tree.nodes() as u64 * TRANSFER_WORK, 0);
-        let start = course.generation;
-        let outcome = self.advance(&mut root, limit, course, referee);
-        if course.generation != start {
-            *tree = self.to_tree(root);
+        let mut root = loaded.map_err(|stop| stop.error(context.allowance))?;
+        budget.charge(tree.nodes() as u64 * TRANSFER_WORK, 0);
+        let start = context.generation;
+        let outcome = self.advance(&mut root, limit, context, budget);
+        let is_lost = !self.are_usable() && outcome != Err(Error::Cancelled);
+        if context.generation != start {
+            let room = context.allowance.less(tree.memory());
+            match if is_lost { Err(Stop::Full) } else { self.save(root, room) } {
+                Ok(later) => *tree = Arc::new(later),
+                Err(stop) => {
+                    context.generation = start;
+                    return Err(stop.error(room));
+                }
+            }
         }
         outcome
     }
 
-    fn allowance<'a>(&self, limit: usize, course: &Course<'a>) -> Allowance<'a> {
-        Allowance { bytes: limit.saturating_sub(self.memory()), control: course.control }
+    /// The tree of `root`. If it has grown too much to stand beside the tables, they make way.
+    fn save(&mut self, mut root: Root, room: Allowance) -> Result<Tree, Stop> {
+        let control = room.control;
+        control.check_wanted().map_err(|_| Stop::Cancelled)?;
+        match self.to_tree(root, room.less(self.memory()).bytes, control) {
+            Err(Stop::Full) => {
+                // A run that was cancelled keeps its generations too, so this must go through.
+                self.collect(&mut root, room.bytes / 4, &Control::default())?;
+                self.to_tree(root, usize::MAX, control)
+            }
+            tree => tree,
+        }
+    }
+
+    fn allowance<'a>(&self, limit: usize, context: &RunContext<'a>) -> Allowance<'a> {
+        Allowance::new(limit, context.control()).less(self.memory())
     }
 
     /// Takes steps that are powers of two. The short ones that the total needs come first, while
@@ -138,29 +162,29 @@ impl Tables {
         &mut self,
         root: &mut Root,
         limit: usize,
-        course: &mut Course,
-        referee: &mut impl Referee,
+        context: &mut RunContext,
+        budget: &mut impl WorkBudget,
     ) -> Result<(), Error> {
         let (mut longest, mut slow_steps, mut collected) = (FIRST_EXPONENT, 0, false);
         let (mut blocked, mut scratch) = (false, Scratch::default());
-        while course.remaining() > 0 {
-            course.control.check()?;
-            let exponent = longest.min(course.remaining().trailing_zeros() as u8);
+        while context.remaining() > 0 {
+            context.control().check()?;
+            let exponent = longest.min(context.remaining().trailing_zeros() as u8);
             let mut step = Step {
-                allowance: self.allowance(limit, course),
+                allowance: self.allowance(limit, context),
                 tables: self,
-                kernel: course.kernel,
+                kernel: context.kernel,
                 exponent,
-                parity: course.parity(),
+                parity: context.parity(),
                 work: 0,
-                budget: referee.budget(1 << exponent),
+                budget: budget.for_step(1 << exponent),
                 scratch: &mut scratch,
             };
             let (outcome, work, mut gained) = (step.run(*root), step.work, 0);
             match outcome {
                 Ok(next) if self.in_range(next) => {
                     (*root, gained) = (next, 1 << exponent);
-                    course.pass(gained);
+                    context.pass(gained);
                     slow_steps += u32::from(work > SLOW_STEP);
                     // A step makes about a byte of nodes for two units of work.
                     let roomy = !collected && !blocked && work < limit as u64;
@@ -175,57 +199,60 @@ impl Tables {
                 Err(Stop::Full) => {
                     // A step that fails even with the tables just cleared is too long for them.
                     if collected && exponent == 0 {
-                        return Err(course.out_of_memory());
+                        return Err(context.allowance.exceeded());
                     }
                     longest = if collected { exponent.saturating_sub(2) } else { longest };
                     let keep = if collected { 0 } else { limit / 4 };
-                    self.collect(root, keep, course.control)
-                        .map_err(|stop| failure(stop, course))?;
+                    self.collect(root, keep, context.control())
+                        .map_err(|stop| stop.error(context.allowance))?;
                     collected = true;
                 }
                 Err(Stop::Cancelled) => return Err(Error::Cancelled),
                 Err(Stop::Spent) => {}
             }
-            if !referee.judge(work, gained) {
+            if !budget.charge(work, gained) {
                 break;
             }
         }
         Ok(())
     }
 
+    /// Whether all the cells lie within the limit of the coordinates.
     fn in_range(&self, root: Root) -> bool {
         let inside = |edges: [i64; 4]| edges.iter().all(|edge| (-LIMIT..=LIMIT).contains(edge));
+        let tree = || self.to_tree(root, usize::MAX, &Control::default());
         root.level < QUADRANT
-            || root.level == QUADRANT && self.to_tree(root).edges().is_none_or(inside)
+            || root.level == QUADRANT && tree().is_ok_and(|tree| tree.edges().is_none_or(inside))
     }
 
-    fn load(&mut self, tree: &Tree, limit: usize, course: &Course) -> Result<Root, Stop> {
+    fn load(&mut self, tree: &Tree, limit: usize, context: &RunContext) -> Result<Root, Stop> {
         let (level, core) = tree.core(LEAF);
         let quadrants = self.load_all(
             tree,
             level,
             core,
-            &mut Memo::default(),
-            &mut self.allowance(limit, course),
+            &mut vec![0; tree.branch_count()],
+            &mut self.allowance(limit, context),
         )?;
         Ok(Root { level, quadrants })
     }
 
+    /// `loaded` has the number of each branch of the tree, or 0 if it has none yet.
     fn load_all(
         &mut self,
         tree: &Tree,
         level: u8,
         mut nodes: [u32; 4],
-        loaded: &mut Memo<u32>,
+        loaded: &mut [u32],
         allowance: &mut Allowance,
     ) -> Result<[u32; 4], Stop> {
         Stop::check(allowance.control)?;
         for node in nodes.iter_mut().filter(|node| **node != 0) {
             *node = if level == LEAF {
-                let leaf = *tree.leaf(*node);
+                let leaf = tree.leaf(*node);
                 self.leaves.intern(leaf, leaf.hash(), allowance)?
-            } else if let Some(&known) = loaded.get(&(level, *node)) {
-                known
+            } else if loaded[*node as usize] != 0 {
+                loaded[*node as usize]
             } else {
                 let item = Node::new(self.load_all(
                     tree,
@@ -235,35 +262,10 @@ impl Tables {
                     allowance,
                 )?);
                 let number = self.level_mut(level).intern(item, item.hash(), allowance)?;
-                loaded.insert((level, *node), number);
+                loaded[*node as usize] = number;
                 number
             };
         }
         Ok(nodes)
     }
-
-    fn to_tree(&self, root: Root) -> Tree {
-        let (mut tree, mut copies) = (Tree::default(), Memo::default());
-        let quadrants =
-            root.quadrants.map(|node| self.copy(root.level, node, &mut tree, &mut copies));
-        tree.plant(root.level, quadrants);
-        tree
-    }
-
-    fn copy(&self, level: u8, number: u32, tree: &mut Tree, copies: &mut Memo<u32>) -> u32 {
-        remember(copies, level, number, |copies| {
-            if level == LEAF {
-                return tree.add_leaf(*self.leaf(number));
-            }
-            let children = self
-                .node(level, number)
-                .children
-                .map(|child| self.copy(level - 1, child, tree, copies));
-            tree.add_branch(level, children)
-        })
-    }
-}
-
-fn failure(stop: Stop, course: &Course) -> Error {
-    if stop == Stop::Cancelled { Error::Cancelled } else { course.out_of_memory() }
 }

@@ -2,9 +2,10 @@
 
 use std::array;
 
-use super::table::{Allowance, Stop};
 use super::{Node, Tables};
+use crate::engine::allowance::Allowance;
 use crate::engine::kernel::{Kernel, Leaf, prefetch};
+use crate::engine::table::Stop;
 use crate::engine::tree::{LEAF, inward, outward};
 
 /// The work of one node, in the units of `Pace`.

@@ -10,7 +10,7 @@ use super::lanes::Lanes;
 
 /// The next state for each neighbourhood. From the highest bit to the lowest, the index holds the
 /// nine cells in reading order.
-pub(in crate::engine) type Table = [bool; 512];
+pub(in crate::engine) type TransitionTable = [bool; 512];
 
 /// The bit of a table's index that is the cell itself.
 pub(in crate::engine) const CENTRE: usize = 16;
@@ -40,7 +40,7 @@ pub(super) enum Kind {
 
 impl Logic {
     /// Compiles the tables for even and odd generations. Both must leave empty space empty.
-    pub(in crate::engine) fn new(tables: &[Table; 2]) -> Self {
+    pub(in crate::engine) fn new(tables: &[TransitionTable; 2]) -> Self {
         let alternates = tables[0] != tables[1];
         let counts = tables.each_ref().map(by_count);
         let kind = match counts {
@@ -58,7 +58,7 @@ impl Logic {
 }
 
 /// The sets of neighbour counts that give birth and survival, if nothing else matters.
-fn by_count(table: &Table) -> Option<[u16; 2]> {
+fn by_count(table: &TransitionTable) -> Option<[u16; 2]> {
     let case = |index: usize| (usize::from(index & CENTRE != 0), (index & !CENTRE).count_ones());
     let mut sets = [0; 2];
     for (index, &lives) in table.iter().enumerate() {

@@ -11,7 +11,7 @@
 //!
 //! So the instructions are the same for every rule, and only the places that they read differ.
 
-use super::circuit::{Circuit, Logic, Row, Table};
+use super::circuit::{Circuit, Logic, Row, TransitionTable};
 use super::lanes::Lanes;
 
 /// The words in the widest vector. A place is the index of a value's first word in [`Values`],
@@ -32,7 +32,7 @@ pub(super) struct Factored {
 pub(super) struct Values([u64; 256 + WIDTH]);
 
 impl Factored {
-    pub(super) fn new(table: &Table) -> Self {
+    pub(super) fn new(table: &TransitionTable) -> Self {
         // A term's coefficient is the parity of the rule over all subsets of its factors.
         let mut terms = *table;
         for cell in (0..9).map(|bit| 1 << bit) {

@@ -17,7 +17,7 @@ mod x86;
 
 use std::sync::LazyLock;
 
-pub(super) use circuit::{CENTRE, Logic, Table};
+pub(super) use circuit::{CENTRE, Logic, TransitionTable};
 use circuit::{Circuit, Kind};
 use lanes::{Lanes, Portable};
 pub(super) use leaf::Leaf;

@@ -11,7 +11,7 @@ use std::str::FromStr;
 use std::sync::{Arc, LazyLock};
 
 use super::Grid;
-use super::kernel::{Logic, Table};
+use super::kernel::{Logic, TransitionTable};
 
 /// A two-state rule, with the grid that it runs on. The default is Life on the infinite plane.
 ///
@@ -31,7 +31,7 @@ pub struct Rule {
 struct Transitions {
     /// Canonical, so it decides the rest.
     spelling: String,
-    tables: [Table; 2],
+    tables: [TransitionTable; 2],
     logic: Logic,
 }
 
@@ -116,7 +116,7 @@ impl Rule {
         self.transitions.tables[(generation % 2) as usize][index]
     }
 
-    fn new(spelling: String, table: &Table) -> Self {
+    fn new(spelling: String, table: &TransitionTable) -> Self {
         let tables = without_background(table);
         let logic = Logic::new(&tables);
         Self { transitions: Arc::new(Transitions { spelling, tables, logic }), grid: None }
@@ -125,7 +125,7 @@ impl Rule {
 
 /// The tables for even and odd generations. A rule with B0 fills empty space, for good or at every
 /// other generation. As in Golly, the universe then holds the cells that differ from that background.
-fn without_background(table: &Table) -> [Table; 2] {
+fn without_background(table: &TransitionTable) -> [TransitionTable; 2] {
     let seen = |full_before: bool, full_after: bool| {
         std::array::from_fn(|index| {
             table[if full_before { 511 - index } else { index }] != full_after

@@ -7,7 +7,7 @@ use base64::Engine;
 use base64::alphabet::STANDARD;
 use base64::engine::{GeneralPurpose, general_purpose::NO_PAD};
 
-use crate::engine::kernel::{CENTRE, Table};
+use crate::engine::kernel::{CENTRE, TransitionTable};
 
 /// Why text is in none of the notations.
 pub(super) enum Fault {
@@ -66,14 +66,14 @@ static ALL_LETTERS: LazyLock<Conditions> = LazyLock::new(|| {
 });
 
 /// The canonical spelling and the table of a rule with no spaces and no grid.
-pub(super) fn parse(text: &str) -> Result<(String, Table), Fault> {
+pub(super) fn parse(text: &str) -> Result<(String, TransitionTable), Fault> {
     match text.split_at_checked(3) {
         Some((prefix, digits)) if prefix.eq_ignore_ascii_case("MAP") => parse_map(digits),
         _ => parse_conditions(&text.to_ascii_lowercase()),
     }
 }
 
-fn parse_map(digits: &str) -> Result<(String, Table), Fault> {
+fn parse_map(digits: &str) -> Result<(String, TransitionTable), Fault> {
     const BASE64: GeneralPurpose =
         GeneralPurpose::new(&STANDARD, NO_PAD.with_decode_allow_trailing_bits(true));
     let bytes = BASE64.decode(digits.trim_end_matches('=')).unwrap_or_default();
@@ -93,7 +93,7 @@ fn parse_map(digits: &str) -> Result<(String, Table), Fault> {
     Ok((format!("MAP{}", BASE64.encode(bytes)), table))
 }
 
-fn parse_conditions(text: &str) -> Result<(String, Table), Fault> {
+fn parse_conditions(text: &str) -> Result<(String, TransitionTable), Fault> {
     let (suffix, neighbours) = match text.bytes().last() {
         Some(b'h') => NEIGHBOURHOODS[1],
         Some(b'v') => NEIGHBOURHOODS[2],

@@ -2,6 +2,7 @@
 
 mod limits;
 mod queries;
+mod region;
 mod stepping;
 
 use std::collections::{BTreeSet, HashMap};

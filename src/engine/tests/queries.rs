@@ -4,7 +4,7 @@ use super::*;
 use crate::engine::{Error, Quadtree, TreeNode};
 
 /// The cells as tiles, and as a tree that came through a macrocell list.
-fn both(cells: &Set) -> [Universe; 2] {
+pub(super) fn both(cells: &Set) -> [Universe; 2] {
     let tiles = universe("Life", cells, Algorithm::Auto);
     let tree = Universe::from_tree(Rule::default(), &tiles.to_tree().unwrap(), tiles.settings());
     [tiles, tree.unwrap()]
@@ -66,7 +66,7 @@ fn a_macrocell_root_has_its_south_east_quarter_at_0_1() {
 }
 
 /// A tree of blocks, 8 cells apart, over a square of side `2^level`.
-fn blocks(level: u8) -> Result<Universe, Error> {
+pub(super) fn blocks(level: u8) -> Result<Universe, Error> {
     let branches =
         (4..=level).map(|level| TreeNode::Branch { level, children: [u32::from(level) - 3; 4] });
     let nodes = std::iter::once(TreeNode::Leaf(0x0606_0000)).chain(branches).collect();

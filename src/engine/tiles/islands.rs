@@ -10,9 +10,9 @@ use rustc_hash::FxHashMap;
 
 use super::motion::beside;
 use super::{Place, TILE_BYTES, Tiles};
-use crate::engine::course::{Course, in_parallel};
+use crate::engine::Error;
+use crate::engine::context::{RunContext, in_parallel};
 use crate::engine::kernel::SIDE;
-use crate::engine::{Error, Settings};
 
 /// With fewer tiles awake, they all stay in the cache anyway.
 const CROWD: usize = 1024;
@@ -24,43 +24,43 @@ const LONGEST: u64 = 4096;
 const ROUND: u64 = 1 << 25;
 
 impl Tiles {
-    /// Runs to the end of the course, or until about `budget` of work is done. Returns the work,
+    /// Runs to the target generation, or until about `budget` of work is done. Returns the work,
     /// in the units of `Pace`.
     pub(in crate::engine) fn run(
         &mut self,
-        course: &mut Course,
+        context: &mut RunContext,
         budget: u64,
     ) -> Result<u64, Error> {
         let mut work = 0;
-        while course.remaining() > 0 && work < budget {
-            work += match self.run_apart(course, budget) {
+        while context.remaining() > 0 && work < budget {
+            work += match self.run_apart(context, budget) {
                 Some(work) => work,
-                None => self.run_together(course, (budget - work).min(ROUND))?,
+                None => self.run_together(context, (budget - work).min(ROUND))?,
             };
         }
         Ok(work)
     }
 
     /// Runs one round as islands, if that is worthwhile and succeeds. If not, the cells stay.
-    fn run_apart(&mut self, course: &mut Course, budget: u64) -> Option<u64> {
+    fn run_apart(&mut self, context: &mut RunContext, budget: u64) -> Option<u64> {
         // A round cannot stop half way. Only the last one may pass the budget by far, since it is
         // then too late for HashLife anyway.
-        let size = if course.remaining() <= LONGEST { ROUND } else { ROUND.min(budget) };
-        let generations = course.remaining().min(size / self.count().max(1) as u64).min(LONGEST);
-        let roomy = self.count() * TILE_BYTES < course.settings.max_memory / 8;
+        let size = if context.remaining() <= LONGEST { ROUND } else { ROUND.min(budget) };
+        let generations = context.remaining().min(size / self.count().max(1) as u64).min(LONGEST);
+        let roomy = self.count() * TILE_BYTES < context.allowance.bytes / 8;
         // Splitting wakes every tile, so it is not for a universe that is mostly asleep.
         let busy = self.awake() >= (self.count() / 8).max(CROWD / 2);
-        if generations < SHORTEST || !roomy || !busy || course.generation < self.joined_until {
+        if generations < SHORTEST || !roomy || !busy || context.generation < self.joined_until {
             return None;
         }
-        self.joined_until = course.generation + generations;
+        self.joined_until = context.generation + generations;
         let islands = self.islands(2 * generations);
         if islands.iter().any(|island| island.len() > self.count() / 2) {
             return None;
         }
-        let (merged, work) = self.run_each(&islands, generations, course).ok()?;
+        let (merged, work) = self.run_each(&islands, generations, context).ok()?;
         *self = merged;
-        course.pass(generations);
+        context.pass(generations);
         Some(work)
     }
 
@@ -91,15 +91,15 @@ impl Tiles {
         &self,
         islands: &[Vec<usize>],
         generations: u64,
-        course: &Course,
+        context: &RunContext,
     ) -> Result<(Self, u64), Error> {
-        let threads = course.settings.threads.clamp(1, islands.len().max(1));
-        let quarter = course.settings.max_memory / 4;
-        let settings = Settings { threads: 1, max_memory: quarter / threads, ..course.settings };
+        let threads = context.threads.clamp(1, islands.len().max(1));
+        let quarter = context.allowance.share(4);
         let (waiting, outcome) = (Mutex::new(islands.iter()), Mutex::new(Ok((Self::default(), 0))));
         let run_next = || {
             let mut island = self.part(waiting.lock().ok()?.next()?.iter().copied());
-            let work = island.run_together(&mut course.aside(generations, settings), u64::MAX);
+            let work = island
+                .run_together(&mut context.aside(generations, quarter.share(threads)), u64::MAX);
             let mut outcome = outcome.lock().ok()?;
             let (merged, total) = outcome.as_mut().ok()?;
             match work.and_then(|work| merged.absorb(&island, quarter).map(|()| work)) {
@@ -110,15 +110,5 @@ impl Tiles {
         };
         in_parallel(0..threads, |_| while run_next().is_some() {});
         outcome.into_inner().unwrap_or(Err(Error::Cancelled))
-    }
-
-    /// Adds the cells of tiles that lie elsewhere.
-    fn absorb(&mut self, other: &Self, limit: usize) -> Result<(), Error> {
-        for tile in other.live() {
-            let new = self.create(other.places[tile], limit)? as usize;
-            self.now.rows[new] = other.now.rows[tile];
-            self.now.extents[new] = other.now.extents[tile];
-        }
-        Ok(())
     }
 }

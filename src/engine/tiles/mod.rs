@@ -1,5 +1,6 @@
 //! A sparse universe of bit tiles.
 
+mod add;
 mod islands;
 mod motion;
 mod query;
@@ -7,12 +8,16 @@ mod query;
 use rustc_hash::FxHashMap;
 
 use self::motion::Motion;
+use super::allowance::Allowance;
+use super::bits::{columns_of, ones, word_at};
 use super::kernel::{Buffer, Extent, HALO, Leaf, Rows, SIDE};
-use super::words::{columns_of, ones, word_at};
 use super::{Bounds, Error};
 
 /// What a tile costs while it runs: two generations, its links and its entry in the index.
 pub(super) const TILE_BYTES: usize = 2 * (size_of::<Rows>() + size_of::<Extent>()) + 100;
+
+/// So many tiles are copied or cleared between two looks at whether the work was cancelled.
+const CHUNK: usize = 8192;
 
 /// A tile's column and row. Its top left cell is `SIDE` times that.
 type Place = (i64, i64);
@@ -49,15 +54,28 @@ impl Default for Plane {
 }
 
 impl Plane {
-    /// Adds empty tiles until there are `count`.
-    fn extend_to(&mut self, count: usize, limit: usize) -> Result<(), Error> {
+    /// Makes room for `count` tiles.
+    fn reserve(&mut self, count: usize, allowance: Allowance) -> Result<(), Error> {
         if count > self.rows.capacity() {
             // Moving needs both copies at once, so the last move is made well below the limit.
-            let most = (limit / TILE_BYTES + 1).max(count);
+            let most = (allowance.bytes / TILE_BYTES + 1).max(count);
             let capacity = if count * 4 > most { most } else { count * 2 };
-            let mut rows = Buffer::new(capacity).ok_or(Error::Memory { limit })?;
-            self.rows.iter().for_each(|&tile| rows.push(tile));
+            let mut rows = Buffer::new(capacity).ok_or_else(|| allowance.exceeded())?;
+            for chunk in self.rows.chunks(CHUNK) {
+                allowance.control.check()?;
+                chunk.iter().for_each(|&tile| rows.push(tile));
+            }
             self.rows = rows;
+        }
+        Ok(())
+    }
+
+    /// Adds empty tiles until there are `count`.
+    fn extend_to(&mut self, count: usize, allowance: Allowance) -> Result<(), Error> {
+        self.reserve(count, allowance)?;
+        while self.rows.len() + CHUNK < count {
+            allowance.control.check()?;
+            self.rows.extend_to(self.rows.len() + CHUNK, Rows([0; SIDE]));
         }
         self.rows.extend_to(count, Rows([0; SIDE]));
         self.extents.resize(count, Extent::default());
@@ -112,6 +130,31 @@ impl Tiles {
         Self { index, places, now, free: Vec::new(), motion: None, joined_until: 0 }
     }
 
+    /// A clone that can be cancelled, and that must fit in `allowance`.
+    pub(super) fn copy(&self, allowance: Allowance) -> Result<Self, Error> {
+        let count = self.live().count();
+        allowance.check(count * TILE_BYTES / 2)?;
+        if count <= CHUNK {
+            return Ok(self.clone());
+        }
+        // Tiles at rest take half of `TILE_BYTES`.
+        let (mut copy, at_rest) = (Self::default(), allowance.doubled());
+        copy.now.reserve(count + 1, at_rest)?;
+        copy.index.reserve(count);
+        copy.absorb(self, at_rest)?;
+        Ok(copy)
+    }
+
+    /// Adds the cells of tiles that lie elsewhere.
+    fn absorb(&mut self, other: &Self, allowance: Allowance) -> Result<(), Error> {
+        for tile in other.live() {
+            let new = self.create(other.places[tile], allowance)? as usize;
+            self.now.rows[new] = other.now.rows[tile];
+            self.now.extents[new] = other.now.extents[tile];
+        }
+        Ok(())
+    }
+
     /// The number of tiles in use.
     pub(super) fn count(&self) -> usize {
         self.index.len()
@@ -142,14 +185,15 @@ impl Tiles {
     }
 
     /// Makes an empty tile where there is none.
-    fn create(&mut self, place: Place, limit: usize) -> Result<u32, Error> {
-        if self.count() >= (limit / TILE_BYTES).min(u32::MAX as usize - 1) {
-            return Err(Error::Memory { limit });
+    fn create(&mut self, place: Place, allowance: Allowance) -> Result<u32, Error> {
+        allowance.control.check()?;
+        if self.count() >= (allowance.bytes / TILE_BYTES).min(u32::MAX as usize - 1) {
+            return Err(allowance.exceeded());
         }
         let tile = match self.free.pop() {
             Some(tile) => tile,
             None => {
-                self.now.extend_to(self.places.len() + 1, limit)?;
+                self.now.extend_to(self.places.len() + 1, allowance)?;
                 self.places.push(place);
                 self.places.len() as u32 - 1
             }
@@ -162,7 +206,7 @@ impl Tiles {
     /// The tile at a place, which is made if it is missing and is about to be edited. Tiles that
     /// were filled row by row have consecutive numbers, so the one after `last` is tried first.
     #[inline]
-    fn open(&mut self, place: Place, last: usize, limit: usize) -> Result<usize, Error> {
+    fn open(&mut self, place: Place, last: usize, allowance: Allowance) -> Result<usize, Error> {
         if self.motion.is_some() {
             self.forget();
         }
@@ -170,7 +214,7 @@ impl Tiles {
             return Ok(last + 1);
         }
         let known = self.index.get(&place).copied();
-        Ok(known.map_or_else(|| self.create(place, limit), Ok)? as usize)
+        Ok(known.map_or_else(|| self.create(place, allowance), Ok)? as usize)
     }
 
     /// Brings to life some cells of a tile, in consecutive rows from `line`.
@@ -190,11 +234,11 @@ impl Tiles {
         x: i64,
         y: i64,
         leaf: &Leaf,
-        limit: usize,
+        allowance: Allowance,
     ) -> Result<(), Error> {
         let ((column, offset), (row, line)) = (locate(x), locate(y));
         let rows: [u64; 16] = std::array::from_fn(|y| u64::from(leaf.row(y)) << offset);
-        let tile = self.open((column, row), 0, limit)?;
+        let tile = self.open((column, row), 0, allowance)?;
         self.or_rows(tile, line, &rows);
         Ok(())
     }
@@ -205,14 +249,14 @@ impl Tiles {
         x: i64,
         y: i64,
         words: &[u64],
-        limit: usize,
+        allowance: Allowance,
     ) -> Result<(), Error> {
         let ((mut column, mut offset), (row, line)) = (locate(x), locate(y));
         let (mut start, mut tile) = (0, 0);
         while start < words.len() * 64 {
             let bits = word_at(words, start) << offset & ones(SIDE as u64);
             if bits != 0 {
-                tile = self.open((column, row), tile, limit)?;
+                tile = self.open((column, row), tile, allowance)?;
                 self.or_rows(tile, line, &[bits]);
             }
             (column, start, offset) = (column + 1, start + SIDE - offset, 0);
@@ -220,30 +264,20 @@ impl Tiles {
         Ok(())
     }
 
-    /// Brings to life the cells of `other`.
-    pub(super) fn or_tiles(&mut self, other: &Self, limit: usize) -> Result<(), Error> {
-        let mut tile = 0;
-        for theirs in other.live() {
-            tile = self.open(other.places[theirs], tile, limit)?;
-            self.or_rows(tile, 0, &other.now.rows[theirs].0.map(|row| row >> HALO));
-        }
-        Ok(())
-    }
-
     /// Brings to life a run of cells, or none of it.
-    pub(super) fn fill(&mut self, run: Bounds, limit: usize) -> Result<(), Error> {
+    pub(super) fn fill(&mut self, run: Bounds, allowance: Allowance) -> Result<(), Error> {
         let (columns, (row, line)) = (locate(run.x).0..=locate(run.right()).0, locate(run.y));
         let (needed, most) =
-            (columns.end().abs_diff(*columns.start()) + 1, (limit / TILE_BYTES) as u64);
+            (columns.end().abs_diff(*columns.start()) + 1, (allowance.bytes / TILE_BYTES) as u64);
         let missing =
             || columns.clone().filter(|&column| !self.index.contains_key(&(column, row))).count();
         if needed > most || needed > 1 && (self.count() + missing()) as u64 > most {
-            return Err(Error::Memory { limit });
+            return Err(allowance.exceeded());
         }
         for place in columns.map(|column| (column, row)) {
             let bits =
                 run.intersection(square(place)).map_or(0, |part| columns_of(part, square(place).x));
-            let tile = self.open(place, 0, limit)?;
+            let tile = self.open(place, 0, allowance)?;
             self.or_rows(tile, line, &[bits]);
         }
         Ok(())

@@ -5,10 +5,12 @@ use std::mem;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::{Place, Plane, Tiles};
-use crate::engine::course::{Course, in_parallel};
+use super::query::only_in;
+use super::{Place, Plane, TILE_BYTES, Tiles};
+use crate::engine::allowance::Allowance;
+use crate::engine::context::{RunContext, in_parallel};
 use crate::engine::kernel::{Batch, Findings, HALO, Links, SIDE};
-use crate::engine::{Bounds, Error, LIMIT};
+use crate::engine::{Bounds, Changes, Error, LIMIT};
 
 /// The index in `Links` of the tile itself.
 const SELF: usize = 4;
@@ -59,25 +61,29 @@ struct State {
 }
 
 impl Tiles {
-    /// Runs to the end of the course, or until about `budget` of work is done. Returns the work,
+    /// Runs to the target generation, or until about `budget` of work is done. Returns the work,
     /// in the units of `Pace`.
-    pub(super) fn run_together(&mut self, course: &mut Course, budget: u64) -> Result<u64, Error> {
+    pub(super) fn run_together(
+        &mut self,
+        context: &mut RunContext,
+        budget: u64,
+    ) -> Result<u64, Error> {
         let mut motion = match self.motion.take() {
             Some(motion) => motion,
-            None => Box::new(Motion::new(self, course)?),
+            None => Box::new(Motion::new(self, context)?),
         };
         let (mut work, mut longest) = (0, HALO as u64);
-        while course.remaining() > 0 && work < budget {
+        while context.remaining() > 0 && work < budget {
             // The odd generations go first, so that the steps after them are all alike.
-            let stride = ((course.remaining() - 1) & (longest - 1)) + 1;
+            let stride = ((context.remaining() - 1) & (longest - 1)) + 1;
             motion.wake(self, stride as usize);
             if motion.awake.is_empty() {
-                course.skip_periods(2 * stride);
-                if course.remaining() == 0 {
+                context.skip_periods(2 * stride);
+                if context.remaining() == 0 {
                     break;
                 }
             }
-            work += motion.step(self, course)?;
+            work += motion.step(self, context)?;
             mem::swap(&mut self.now, &mut motion.before);
             if motion.near_limit && self.bounds().is_some_and(|all| !Bounds::ALL.encloses(all)) {
                 mem::swap(&mut self.now, &mut motion.before);
@@ -86,11 +92,34 @@ impl Tiles {
                 }
                 longest = 1;
             } else {
-                course.pass(stride);
+                context.pass(stride);
             }
         }
         self.motion = Some(motion);
         Ok(work)
+    }
+
+    /// What a run of one generation has just changed, for which both planes are still at hand. If
+    /// the count is cancelled, the generation is taken back.
+    pub(in crate::engine) fn count_last_step(
+        &mut self,
+        context: &mut RunContext,
+    ) -> Result<Changes, Error> {
+        let mut motion = self.motion.take().expect("a run that succeeds leaves its motion");
+        let (now, before, mut changes) = (&self.now, &motion.before, Changes::default());
+        for tile in 1..self.places.len() {
+            if context.control().is_cancelled() {
+                mem::swap(&mut self.now, &mut motion.before);
+                context.generation -= 1;
+                return Err(Error::Cancelled);
+            }
+            if now.extents[tile].rows | before.extents[tile].rows != 0 {
+                changes.births += only_in(&now.rows[tile], &before.rows[tile]);
+                changes.deaths += only_in(&before.rows[tile], &now.rows[tile]);
+            }
+        }
+        self.motion = Some(motion);
+        Ok(changes)
     }
 
     /// How many tiles the last step ran, or all if there was none.
@@ -100,20 +129,25 @@ impl Tiles {
 }
 
 impl Motion {
-    fn new(tiles: &Tiles, course: &Course) -> Result<Self, Error> {
+    fn new(tiles: &mut Tiles, context: &RunContext) -> Result<Self, Error> {
+        // A clone has no room to grow. If it is large, it moves now, while it is the only plane.
+        if tiles.places.len() * TILE_BYTES > context.allowance.bytes / 4 {
+            context.allowance.check(tiles.count() * TILE_BYTES)?;
+            tiles.now.reserve(context.allowance.bytes / TILE_BYTES + 1, context.allowance)?;
+        }
         let mut motion = Self::default();
-        motion.extend_to(tiles.places.len(), course.settings.max_memory)?;
+        motion.extend_to(tiles.places.len(), context.allowance)?;
         for tile in tiles.in_use() {
-            course.control.check()?;
+            context.control().check()?;
             motion.link(tiles, tile);
         }
         Ok(motion)
     }
 
-    fn extend_to(&mut self, count: usize, limit: usize) -> Result<(), Error> {
+    fn extend_to(&mut self, count: usize, allowance: Allowance) -> Result<(), Error> {
         self.links.resize(count, Links::default());
         self.states.resize(count, State::default());
-        self.before.extend_to(count, limit)
+        self.before.extend_to(count, allowance)
     }
 
     /// Links a tile and its neighbours to each other.
@@ -209,11 +243,11 @@ impl Motion {
     }
 
     /// Runs the awake tiles and all that they touch from `now` into `before`. Returns the work.
-    fn step(&mut self, tiles: &mut Tiles, course: &Course) -> Result<u64, Error> {
-        let (mut done, mut work, limit) = (0, 50, course.settings.max_memory);
+    fn step(&mut self, tiles: &mut Tiles, context: &RunContext) -> Result<u64, Error> {
+        let (mut done, mut work, allowance) = (0, 50, context.allowance);
         while done < self.awake.len() {
-            work += self.visit(done, &tiles.now, course);
-            course.control.check()?;
+            work += self.visit(done, &tiles.now, context);
+            context.control().check()?;
             for at in mem::replace(&mut done, self.awake.len())..done {
                 let (tile, findings) = (self.awake[at] as usize, &mut self.findings[at]);
                 // A tile that is touched no more is woken, so that it can be freed.
@@ -221,8 +255,8 @@ impl Motion {
                     mem::replace(&mut self.states[tile].touched[self.turn], findings.touched);
                 findings.changed |= earlier & !findings.touched;
                 for way in ways(findings.touched & !self.states[tile].linked) {
-                    let new = tiles.create(beside(tiles.places[tile], way), limit)?;
-                    self.extend_to(tiles.places.len(), limit)?;
+                    let new = tiles.create(beside(tiles.places[tile], way), allowance)?;
+                    self.extend_to(tiles.places.len(), allowance)?;
                     self.link(tiles, new);
                     self.awake.push(new);
                 }
@@ -232,13 +266,13 @@ impl Motion {
     }
 
     /// Runs the awake tiles from number `done` on, and returns the work.
-    fn visit(&mut self, done: usize, now: &Plane, course: &Course) -> u64 {
+    fn visit(&mut self, done: usize, now: &Plane, context: &RunContext) -> u64 {
         self.findings.resize(self.awake.len(), Findings::default());
         let (awake, findings) = (&mut self.awake[done..], &mut self.findings[done..]);
         let run = |tiles: &[u32], findings: &mut [Findings], first, to: (&mut [_], &mut [_])| {
             let mut work = 80 * tiles.len();
             let batches = tiles.chunks(BATCH).zip(findings.chunks_mut(BATCH));
-            for (tiles, findings) in batches.take_while(|_| !course.control.is_cancelled()) {
+            for (tiles, findings) in batches.take_while(|_| !context.control().is_cancelled()) {
                 let batch = Batch {
                     tiles,
                     findings,
@@ -247,14 +281,14 @@ impl Motion {
                     to: (to.0, to.1),
                     first,
                     generations: self.stride,
-                    parity: course.parity(),
+                    parity: context.parity(),
                 };
-                work += course.kernel.step_tiles(batch) * self.stride / 2;
+                work += context.kernel.step_tiles(batch) * self.stride / 2;
             }
             work as u64
         };
         let (mut rows, mut extents) = (&mut self.before.rows[..], &mut self.before.extents[..]);
-        let threads = (awake.len() / THREAD_SHARE).min(course.settings.threads);
+        let threads = (awake.len() / THREAD_SHARE).min(context.threads);
         if threads < 2 {
             return run(awake, findings, 0, (rows, extents));
         }

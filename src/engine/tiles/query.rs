@@ -1,10 +1,10 @@
 //! Reading the cells of tiles.
 
 use super::{Tiles, locate, square};
-use crate::engine::Bounds;
+use crate::engine::bits::{Run, columns_of, runs_of};
 use crate::engine::density::Density;
-use crate::engine::kernel::{Extent, HALO, Leaf, SIDE};
-use crate::engine::words::{Run, columns_of, runs_of};
+use crate::engine::kernel::{Extent, HALO, Leaf, Rows, SIDE};
+use crate::engine::{Bounds, Control, Error};
 
 impl Tiles {
     pub(in crate::engine) fn get(&self, x: i64, y: i64) -> bool {
@@ -78,19 +78,26 @@ impl Tiles {
     }
 
     /// How many cells are alive here and dead in `before`.
-    pub(in crate::engine) fn births_since(&self, before: &Self) -> u128 {
+    pub(in crate::engine) fn births_since(
+        &self,
+        before: &Self,
+        control: &Control,
+    ) -> Result<u128, Error> {
         let births = self.live().map(|tile| {
+            control.check()?;
             let old = before.index.get(&self.places[tile]).map_or(0, |&old| old as usize);
-            let pairs = self.now.rows[tile].0.iter().zip(&before.now.rows[old].0);
-            u128::from(pairs.map(|(now, before)| (now & !before).count_ones()).sum::<u32>())
+            Ok(only_in(&self.now.rows[tile], &before.now.rows[old]))
         });
         births.sum()
     }
 
+    /// The smallest rectangle around the live cells of each tile.
+    pub(in crate::engine) fn live_areas(&self) -> impl Iterator<Item = Bounds> {
+        (1..self.places.len()).filter_map(|tile| self.occupied(tile))
+    }
+
     pub(in crate::engine) fn bounds(&self) -> Option<Bounds> {
-        (1..self.places.len())
-            .filter_map(|tile| self.occupied(tile))
-            .reduce(|all, one| all.union(one))
+        self.live_areas().reduce(|all, one| all.union(one))
     }
 
     pub(in crate::engine) fn add_density(&self, density: &mut Density) {
@@ -138,4 +145,9 @@ impl Tiles {
             })
         })
     }
+}
+
+/// How many cells are alive in `one` and dead in `other`.
+pub(super) fn only_in(one: &Rows, other: &Rows) -> u128 {
+    one.0.iter().zip(&other.0).map(|(one, other)| (one & !other).count_ones()).sum::<u32>().into()
 }

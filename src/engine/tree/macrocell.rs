@@ -4,14 +4,20 @@
 
 use std::array;
 
-use rustc_hash::FxHashMap;
-
-use super::{LEAF, Memo, QUADRANT, Tree, inward, remember};
+use super::convert::{Builder, Placed, assemble};
+use super::list::List;
+use super::{LEAF, QUADRANT, Tree, inward};
+use crate::engine::allowance::Allowance;
 use crate::engine::kernel::Leaf;
-use crate::engine::{Error, LIMIT, Quadtree, TreeNode};
+use crate::engine::tiles::Tiles;
+use crate::engine::{Bounds, Error, LIMIT, Quadtree, TreeNode};
 
 impl Tree {
-    pub(in crate::engine) fn from_quadtree(list: &Quadtree, limit: usize) -> Result<Self, Error> {
+    pub(in crate::engine) fn from_quadtree(
+        list: &Quadtree,
+        allowance: Allowance,
+    ) -> Result<Self, Error> {
+        let allowance = allowance.less(size_of_val(&list.nodes[..]));
         // The level of each entry, and what it became: nothing yet if it is smaller than a leaf, or
         // larger than a quadrant.
         let (mut tree, mut made) = (Self::default(), vec![(0, 0)]);
@@ -20,6 +26,7 @@ impl Tree {
             _ => 0,
         };
         for &entry in &list.nodes {
+            allowance.check(tree.memory() + size_of_val(&made[..]))?;
             let TreeNode::Branch { level, children } = entry else {
                 made.push((3, 0));
                 continue;
@@ -65,7 +72,8 @@ impl Tree {
         }) {
             return Err(Error::OutOfRange);
         }
-        tree.moved(true, limit)
+        drop(made);
+        Self::default().overlaid(&tree, (0, 1), allowance.less(tree.memory()))
     }
 
     /// Makes the tree from one leaf with its middle at the origin.
@@ -79,36 +87,86 @@ impl Tree {
         self.plant(LEAF, quadrants);
     }
 
-    pub(in crate::engine) fn to_quadtree(&self, limit: usize) -> Result<Quadtree, Error> {
-        let tree = self.moved(false, limit)?;
+    pub(in crate::engine) fn to_quadtree(&self, allowance: Allowance) -> Result<Quadtree, Error> {
+        let tree = Self::default().overlaid(self, (0, -1), allowance)?;
         let (level, core) = tree.core(LEAF);
-        let (mut list, mut entries) = (List::default(), Memo::default());
-        let children = core.map(|node| tree.list(level, node, &mut list, &mut entries));
-        if children != [0; 4] {
-            list.add(TreeNode::Branch { level: level + 1, children });
+        let mut list = List::new(allowance.less(tree.memory() + tree.nodes() * size_of::<u32>()));
+        let mut entries = [tree.leaves.len(), tree.branches.len()].map(|count| vec![0; count]);
+        let children = tree.list(level, core, &mut list, &mut entries)?;
+        list.branch(level + 1, children)?;
+        Ok(list.finish())
+    }
+
+    /// The entries for four nodes. `entries` has those of the leaves and branches listed so far.
+    fn list(
+        &self,
+        level: u8,
+        mut nodes: [u32; 4],
+        list: &mut List,
+        entries: &mut [Vec<u32>; 2],
+    ) -> Result<[u32; 4], Error> {
+        let kind = usize::from(level > LEAF);
+        for node in nodes.iter_mut().filter(|node| **node != 0) {
+            if entries[kind][*node as usize] == 0 {
+                entries[kind][*node as usize] = if level == LEAF {
+                    list.leaf(self.leaf(*node))?
+                } else {
+                    let children = self.list(level - 1, self.children(*node), list, entries)?;
+                    list.branch(level, children)?
+                };
+            }
+            *node = entries[kind][*node as usize];
         }
-        Ok(Quadtree { nodes: list.nodes })
+        Ok(nodes)
     }
+}
 
-    fn list(&self, level: u8, node: u32, list: &mut List, entries: &mut Memo<u32>) -> u32 {
-        remember(entries, level, node, |entries| {
-            let children = if level == LEAF {
-                split(self.leaf(node))
-                    .map(|bits| if bits == 0 { 0 } else { list.add(TreeNode::Leaf(bits)) })
-            } else {
-                self.children(node).map(|child| self.list(level - 1, child, list, entries))
+impl Tiles {
+    /// Goes straight to the list, since a tree on the way would double the memory.
+    pub(in crate::engine) fn to_quadtree(&self, allowance: Allowance) -> Result<Quadtree, Error> {
+        let Some(all) = self.bounds() else { return Ok(Quadtree::default()) };
+        let edges = [all.x, all.right(), all.y - 1, all.bottom() - 1];
+        let fits = |level: &u8| edges.iter().all(|edge| matches!(edge >> level, -1 | 0));
+        let level = (LEAF..QUADRANT).find(fits).unwrap_or(QUADRANT);
+        let corner = (-1 << level, (-1 << level) + 1);
+        let mut squares = Vec::new();
+        for area in self.live_areas() {
+            allowance.check(size_of_val(&squares[..]))?;
+            let sixteenths = |first: i64, last: i64, from: i64| {
+                (first.abs_diff(from) / 16..=last.abs_diff(from) / 16).map(|at| at * 16)
             };
-            list.add(TreeNode::Branch { level, children })
-        })
+            for y in sixteenths(area.y, area.bottom(), corner.1) {
+                squares.extend(sixteenths(area.x, area.right(), corner.0).map(|x| (x, y, ())));
+            }
+        }
+        let list = List::new(allowance.less(size_of_val(&squares[..])));
+        let mut lister = Lister { tiles: self, corner, list };
+        let children = assemble(&mut lister, level, &mut squares, allowance.control)?;
+        lister.list.branch(level + 1, children)?;
+        Ok(lister.list.finish())
+    }
+}
+
+struct Lister<'a> {
+    tiles: &'a Tiles,
+    /// The top left cell of the root.
+    corner: (i64, i64),
+    list: List<'a>,
+}
+
+impl Builder<()> for Lister<'_> {
+    fn leaf(&mut self, (x, y, ()): Placed<()>) -> Result<u32, Error> {
+        let (x, y) =
+            (self.corner.0.wrapping_add_unsigned(x), self.corner.1.wrapping_add_unsigned(y));
+        let mut rows = [0; 16];
+        self.tiles.words(Bounds { x, y, width: 16, height: 16 }, |left, row, bits| {
+            rows[(row - y) as usize] |= (bits << (left - x)) as u16;
+        });
+        self.list.leaf(Leaf::from_rows(|y| rows[y]))
     }
 
-    /// The same cells one row further down, or up.
-    fn moved(&self, down: bool, limit: usize) -> Result<Self, Error> {
-        let mut mover =
-            Mover { from: self, to: Self::default(), down, limit, known: FxHashMap::default() };
-        let stacked = if down { [[0; 4], self.quadrants] } else { [self.quadrants, [0; 4]] };
-        mover.to.quadrants = mover.quarters(QUADRANT, stacked)?;
-        Ok(mover.to)
+    fn branch(&mut self, level: u8, children: [u32; 4]) -> Result<u32, Error> {
+        self.list.branch(level, children)
     }
 }
 
@@ -121,67 +179,4 @@ fn join(quarters: [u64; 4]) -> Leaf {
     Leaf::from_rows(|y| {
         byte(quarters[y / 8 * 2], y % 8) | byte(quarters[y / 8 * 2 + 1], y % 8) << 8
     })
-}
-
-fn split(leaf: &Leaf) -> [u64; 4] {
-    array::from_fn(|at| {
-        u64::from_le_bytes(array::from_fn(|y| leaf.row(at / 2 * 8 + y).to_le_bytes()[at % 2]))
-    })
-}
-
-/// Entries with no two alike.
-#[derive(Default)]
-struct List {
-    nodes: Vec<TreeNode>,
-    numbers: FxHashMap<TreeNode, u32>,
-}
-
-impl List {
-    fn add(&mut self, entry: TreeNode) -> u32 {
-        *self.numbers.entry(entry).or_insert_with(|| {
-            self.nodes.push(entry);
-            self.nodes.len() as u32
-        })
-    }
-}
-
-/// A moved node depends on two nodes, one above the other. Going down it is the last row of the
-/// upper and the rest of the lower. Going up it is the rest of the upper and the lower's first row.
-struct Mover<'a> {
-    from: &'a Tree,
-    to: Tree,
-    down: bool,
-    limit: usize,
-    known: FxHashMap<(u8, [u32; 2]), u32>,
-}
-
-impl Mover<'_> {
-    /// The children of a moved node, from the children of the upper and the lower node.
-    fn quarters(&mut self, level: u8, stacked: [[u32; 4]; 2]) -> Result<[u32; 4], Error> {
-        let (stacked, mut moved) = (stacked.as_flattened(), [0; 4]);
-        for (node, at) in moved.iter_mut().zip(if self.down { 2.. } else { 0.. }) {
-            *node = self.node(level, [stacked[at], stacked[at + 2]])?;
-        }
-        Ok(moved)
-    }
-
-    fn node(&mut self, level: u8, pair: [u32; 2]) -> Result<u32, Error> {
-        if let Some(&known) = self.known.get(&(level, pair)).or((pair == [0; 2]).then_some(&0)) {
-            return Ok(known);
-        }
-        let node = if level == LEAF {
-            let first = if self.down { 15 } else { 1 };
-            self.to.add_leaf(Leaf::from_rows(|y| {
-                self.from.leaf(pair[(first + y) / 16]).row((first + y) % 16)
-            }))
-        } else {
-            let children = self.quarters(level - 1, pair.map(|node| self.from.children(node)))?;
-            self.to.add_branch(level, children)
-        };
-        self.known.insert((level, pair), node);
-        if self.to.memory() + self.known.capacity() * 20 > self.limit {
-            return Err(Error::Memory { limit: self.limit });
-        }
-        Ok(node)
-    }
 }

@@ -1,14 +1,18 @@
 //! A universe as a quadtree with shared nodes, which holds patterns far too big for tiles.
 
+mod cache;
+mod compact;
 mod convert;
+mod list;
 mod macrocell;
+mod overlay;
 mod query;
 mod runs;
 
 use rustc_hash::FxHashMap;
 
+use super::bits::columns_of;
 use super::kernel::Leaf;
-use super::words::columns_of;
 use super::{Bounds, Error};
 
 /// A node of level `n` is a square of side `2^n`. These are the lowest and the highest level.
@@ -24,7 +28,8 @@ pub(super) const QUADRANT: u8 = 63;
 /// outcome back. Nodes never change. An edit adds new ones, and the old are dropped now and then.
 #[derive(Clone)]
 pub(super) struct Tree {
-    leaves: Vec<Leaf>,
+    /// Plain words: a vector of aligned leaves would have to be copied whenever it grows.
+    leaves: Vec<[u64; 4]>,
     branches: Vec<Branch>,
     /// North-west, north-east, south-west, south-east, as everywhere.
     pub(super) quadrants: [u32; 4],
@@ -39,7 +44,7 @@ struct Branch {
 }
 
 /// What has been worked out for nodes, by level and number.
-pub(super) type Memo<T> = FxHashMap<(u8, u32), T>;
+type Memo<T> = FxHashMap<(u8, u32), T>;
 
 /// A node in its place.
 #[derive(Clone, Copy)]
@@ -59,7 +64,7 @@ impl Square {
 impl Default for Tree {
     fn default() -> Self {
         Self {
-            leaves: vec![Leaf::default()],
+            leaves: vec![[0; 4]],
             branches: vec![Branch::default()],
             quadrants: [0; 4],
             edited: 0,
@@ -68,16 +73,31 @@ impl Default for Tree {
 }
 
 impl Tree {
+    /// What a leaf takes, and a branch too.
+    pub(super) const NODE_BYTES: usize = size_of::<Branch>();
+
+    /// An empty tree with room for so many nodes, and for planting them.
+    pub(super) fn with_capacity(leaves: usize, branches: usize) -> Self {
+        let mut tree = Self::default();
+        tree.leaves.reserve(leaves);
+        tree.branches.reserve(branches + 4 * usize::from(QUADRANT));
+        tree
+    }
+
+    pub(super) fn branch_count(&self) -> usize {
+        self.branches.len()
+    }
+
     pub(super) fn nodes(&self) -> usize {
         self.leaves.len() + self.branches.len()
     }
 
     pub(super) fn memory(&self) -> usize {
-        self.leaves.len() * size_of::<Leaf>() + self.branches.len() * size_of::<Branch>()
+        self.nodes() * Self::NODE_BYTES
     }
 
-    pub(super) fn leaf(&self, node: u32) -> &Leaf {
-        &self.leaves[node as usize]
+    pub(super) fn leaf(&self, node: u32) -> Leaf {
+        Leaf(self.leaves[node as usize])
     }
 
     pub(super) fn children(&self, node: u32) -> [u32; 4] {
@@ -96,7 +116,7 @@ impl Tree {
         if leaf == Leaf::default() {
             return 0;
         }
-        self.leaves.push(leaf);
+        self.leaves.push(leaf.0);
         self.leaves.len() as u32 - 1
     }
 
@@ -146,8 +166,7 @@ impl Tree {
     /// Sets every cell of a run, in time that follows the distinct nodes on its way.
     pub(super) fn paint(&mut self, run: Bounds, alive: bool, limit: usize) -> Result<(), Error> {
         if self.edited > self.memory() / 2 {
-            let (old, mut copies) = (std::mem::take(self), Memo::default());
-            self.quadrants = old.quadrants.map(|node| self.copy(&old, QUADRANT, node, &mut copies));
+            self.compact();
         }
         let (before, mut covered) = (self.memory(), Memo::default());
         let quadrants = self.roots().map(|root| self.painted(root, run, alive, &mut covered));
@@ -173,7 +192,7 @@ impl Tree {
             return known;
         }
         let node = if square.level == LEAF {
-            let (leaf, bits) = (*self.leaf(square.node), columns_of(part, square.x) as u16);
+            let (leaf, bits) = (self.leaf(square.node), columns_of(part, square.x) as u16);
             self.add_leaf(Leaf::from_rows(|y| match (square.y + y as i64 == run.y, alive) {
                 (false, _) => leaf.row(y),
                 (true, true) => leaf.row(y) | bits,
@@ -187,35 +206,6 @@ impl Tree {
         covered.extend(key.map(|key| (key, node)));
         node
     }
-
-    fn copy(&mut self, other: &Self, level: u8, node: u32, copies: &mut Memo<u32>) -> u32 {
-        remember(copies, level, node, |copies| {
-            if level == LEAF {
-                return self.add_leaf(*other.leaf(node));
-            }
-            let children =
-                other.children(node).map(|child| self.copy(other, level - 1, child, copies));
-            self.add_branch(level, children)
-        })
-    }
-}
-
-/// What `work` gives for a node, worked out only once. The empty node gives the default.
-pub(super) fn remember<T: Copy + Default>(
-    memo: &mut Memo<T>,
-    level: u8,
-    node: u32,
-    work: impl FnOnce(&mut Memo<T>) -> T,
-) -> T {
-    if node == 0 {
-        return T::default();
-    }
-    if let Some(&known) = memo.get(&(level, node)) {
-        return known;
-    }
-    let value = work(memo);
-    memo.insert((level, node), value);
-    value
 }
 
 /// The children of four nodes that have these nodes at the point where they meet, and nothing else.

@@ -2,10 +2,12 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{LEAF, Memo, QUADRANT, Square, Tree, remember};
-use crate::engine::Bounds;
+use super::cache::{Cache, Lookup};
+use super::{LEAF, Memo, QUADRANT, Square, Tree};
+use crate::engine::allowance::Allowance;
+use crate::engine::bits::columns_of;
 use crate::engine::density::Density;
-use crate::engine::words::columns_of;
+use crate::engine::{Bounds, Error};
 
 /// Counts by level, node, and the part of the node that was counted.
 type Counts = FxHashMap<(u8, u32, Bounds), u128>;
@@ -136,54 +138,69 @@ impl Tree {
     }
 
     fn gap(&self, level: u8, node: u32, side: usize, gaps: &mut Memo<Option<u64>>) -> Option<u64> {
-        remember(gaps, level, node, |gaps| {
-            if level > LEAF {
-                return self.gap_among(level - 1, self.children(node), side, gaps);
-            }
-            let line = |y| match self.leaf(node).row(y) {
+        if node == 0 {
+            return None;
+        }
+        if level == LEAF {
+            let leaf = self.leaf(node);
+            let line = |y| match leaf.row(y) {
                 row if side.is_multiple_of(2) => row,
                 row => u16::from(row != 0) << y,
             };
             let lines = (0..16).fold(0, |all, y| all | line(y));
-            Some(if side < 2 { lines.trailing_zeros() } else { lines.leading_zeros() }.into())
-        })
+            return Some(
+                if side < 2 { lines.trailing_zeros() } else { lines.leading_zeros() }.into(),
+            );
+        }
+        // Only where the walk forks can it multiply, and a sparse tree has few such nodes.
+        let children = self.children(node);
+        let forks = children.iter().filter(|&&child| child != 0).count() > 1;
+        let key = (forks && level >= WORTH_REMEMBERING).then_some((level, node));
+        if let Some(&known) = key.and_then(|key| gaps.get(&key)) {
+            return known;
+        }
+        let gap = self.gap_among(level - 1, children, side, gaps);
+        gaps.extend(key.map(|key| (key, gap)));
+        gap
     }
 
     /// How many cells are alive here and dead in `before`.
-    pub(in crate::engine) fn births_since(&self, before: &Self) -> u128 {
-        let mut known = FxHashMap::default();
-        (0..4)
-            .map(|at| {
-                self.births(
-                    before,
-                    (QUADRANT, self.quadrants[at], before.quadrants[at]),
-                    &mut known,
-                )
-            })
-            .sum()
+    pub(in crate::engine) fn births_since(
+        &self,
+        before: &Self,
+        allowance: Allowance,
+    ) -> Result<u128, Error> {
+        let nodes = [self.quadrants, before.quadrants];
+        self.births(before, QUADRANT, nodes, &mut Cache::new(), allowance)
     }
 
+    /// The births in four nodes of this tree, since four of `before`.
     fn births(
         &self,
         before: &Self,
-        pair: (u8, u32, u32),
-        known: &mut FxHashMap<(u8, u32, u32), u128>,
-    ) -> u128 {
-        let (level, new, old) = pair;
-        if new == 0 || old == 0 {
-            return self.population_of(level, new);
+        level: u8,
+        [new, old]: [[u32; 4]; 2],
+        known: &mut Cache<2, u128>,
+        allowance: Allowance,
+    ) -> Result<u128, Error> {
+        let mut total = 0;
+        for (new, old) in new.into_iter().zip(old) {
+            total += if new == 0 || old == 0 {
+                self.population_of(level, new)
+            } else if level == LEAF {
+                let words = self.leaf(new).0.into_iter().zip(before.leaf(old).0);
+                words.map(|(new, old)| (new & !old).count_ones()).sum::<u32>().into()
+            } else {
+                match known.look_up([new, old], allowance)? {
+                    Lookup::Known(births) => births,
+                    Lookup::Vacant(place) => {
+                        let children = [self.children(new), before.children(old)];
+                        let births = self.births(before, level - 1, children, known, allowance)?;
+                        known.fill(place, births)
+                    }
+                }
+            };
         }
-        if level == LEAF {
-            let words = self.leaf(new).0.into_iter().zip(before.leaf(old).0);
-            return words.map(|(new, old)| (new & !old).count_ones()).sum::<u32>().into();
-        }
-        if let Some(&births) = known.get(&pair) {
-            return births;
-        }
-        let pairs = self.children(new).into_iter().zip(before.children(old));
-        let births =
-            pairs.map(|(new, old)| self.births(before, (level - 1, new, old), known)).sum();
-        known.insert(pair, births);
-        births
+        Ok(total)
     }
 }

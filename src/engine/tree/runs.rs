@@ -1,7 +1,7 @@
 //! The runs of a tree in reading order, in little memory however wide the pattern is.
 
 use super::{LEAF, Memo, Square, Tree};
-use crate::engine::words::{Run, runs_of};
+use crate::engine::bits::{Run, runs_of};
 
 /// From this level up, a node is entered only if the row has a live cell in it.
 const PRUNED: u8 = 12;

@@ -3,10 +3,11 @@
 use std::hint::select_unpredictable;
 use std::iter;
 
-use crate::engine::Control;
-use crate::engine::kernel::{Buffer, Leaf, prefetch};
+use super::allowance::Allowance;
+use super::kernel::{Buffer, Leaf, prefetch};
+use super::{Control, Error};
 
-/// Why HashLife stopped in the middle of a step.
+/// Why work on tables stopped half way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Stop {
     Cancelled,
@@ -20,6 +21,10 @@ impl Stop {
     #[inline]
     pub(super) fn check(control: &Control) -> Result<(), Self> {
         if control.is_cancelled() { Err(Self::Cancelled) } else { Ok(()) }
+    }
+
+    pub(super) fn error(self, allowance: Allowance) -> Error {
+        if self == Self::Cancelled { Error::Cancelled } else { allowance.exceeded() }
     }
 }
 
@@ -43,12 +48,6 @@ impl Item for Leaf {
     fn same(&self, other: &Self) -> bool {
         self == other
     }
-}
-
-/// What the tables may still take, and the means to stop while one grows.
-pub(super) struct Allowance<'a> {
-    pub(super) bytes: usize,
-    pub(super) control: &'a Control,
 }
 
 /// The items lie in one array in the order that they were made, so those made together are near
@@ -164,34 +163,54 @@ impl<T: Item> Table<T> {
             // Room that is never written takes no memory, so a large table asks for plenty.
             let plenty = if size > SMALL { 8 * capacity(size) } else { 0 };
             let room = plenty.min(allowance.bytes / size_of::<T>()).max(capacity(size));
-            self.items = filled(self.items.iter().copied(), room, allowance.control)?;
+            self.items =
+                filled(self.items.iter().copied(), room, || Stop::check(allowance.control))?;
         }
         self.slots = index(&self.items, size, allowance.control)?;
         allowance.bytes -= added;
         Ok(())
     }
 
-    /// The smallest table for `count` distinct items, which are numbered from 1.
+    /// Frees the index. Until `reindex`, the items can be read and nothing can be interned.
+    pub(super) fn drop_index(&mut self) {
+        self.slots = Buffer::of(iter::empty());
+    }
+
+    pub(super) fn has_index(&self) -> bool {
+        !self.slots.is_empty()
+    }
+
+    /// A table with no index yet for `count` distinct items, which are numbered from 1.
     pub(super) fn of(
         items: impl Iterator<Item = T>,
         count: usize,
-        control: &Control,
+        go_on: impl Fn() -> Result<(), Stop>,
     ) -> Result<Self, Stop> {
-        let size = (count * 8 / 5 + 8).next_power_of_two();
-        let items = filled(iter::once(T::default()).chain(items), capacity(size), control)?;
-        Ok(Self { slots: index(&items, size, control)?, items })
+        let items =
+            filled(iter::once(T::default()).chain(items), capacity(slots_for(count)), go_on)?;
+        Ok(Self { items, slots: Buffer::of(iter::empty()) })
     }
+
+    pub(super) fn reindex(&mut self, control: &Control) -> Result<(), Stop> {
+        self.slots = index(&self.items, slots_for(self.items.len() - 1), control)?;
+        Ok(())
+    }
+}
+
+/// The size of the smallest index for so many items.
+const fn slots_for(count: usize) -> usize {
+    (count * 8 / 5 + 8).next_power_of_two()
 }
 
 /// A buffer with so much room that holds `items`.
 fn filled<T: Copy>(
     mut items: impl Iterator<Item = T>,
     room: usize,
-    control: &Control,
+    go_on: impl Fn() -> Result<(), Stop>,
 ) -> Result<Buffer<T>, Stop> {
     let mut buffer = Buffer::new(room).ok_or(Stop::Full)?;
     while let Some(item) = items.next() {
-        Stop::check(control)?;
+        go_on()?;
         buffer.push(item);
         items.by_ref().take(1 << 16).for_each(|item| buffer.push(item));
     }
@@ -201,7 +220,7 @@ fn filled<T: Copy>(
 /// An index of `size` slots for all the items but the empty one.
 fn index<T: Item>(items: &[T], size: usize, control: &Control) -> Result<Buffer<u32>, Stop> {
     const BATCH: usize = 64;
-    let mut slots = filled(iter::repeat_n(0, size), size, control)?;
+    let mut slots = filled(iter::repeat_n(0, size), size, || Stop::check(control))?;
     for (first, batch) in (1..).step_by(BATCH).zip(items[1..].chunks(BATCH)) {
         Stop::check(control)?;
         let mut hashes = [0; BATCH];

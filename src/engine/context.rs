@@ -3,25 +3,32 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
+use super::allowance::Allowance;
 use super::kernel::Kernel;
-use super::{Control, Error, Settings};
+use super::{Algorithm, Control};
 
 /// How long a thread waits for the others before it sleeps.
 const SPIN: Duration = Duration::from_micros(100);
 
 /// Where a run is, where it is going and what it may use.
-pub(super) struct Course<'a> {
+pub(super) struct RunContext<'a> {
     /// The generation that the cells are at. An algorithm keeps this true, after an error too.
     pub(super) generation: u64,
     pub(super) target: u64,
     pub(super) kernel: Kernel<'a>,
-    pub(super) settings: Settings,
-    pub(super) control: &'a Control,
+    pub(super) engine: Algorithm,
+    pub(super) threads: usize,
+    /// For the cells and all that runs them.
+    pub(super) allowance: Allowance<'a>,
     /// Whether this is only a part of the universe, whose progress is not reported.
     pub(super) partial: bool,
 }
 
-impl Course<'_> {
+impl<'a> RunContext<'a> {
+    pub(super) fn control(&self) -> &'a Control {
+        self.allowance.control
+    }
+
     pub(super) fn remaining(&self) -> u64 {
         self.target - self.generation
     }
@@ -34,13 +41,19 @@ impl Course<'_> {
     pub(super) fn pass(&mut self, generations: u64) {
         self.generation += generations;
         if !self.partial {
-            self.control.report(self.generation);
+            self.control().report(self.generation);
         }
     }
 
-    /// The course of a part of the universe that runs ahead by itself.
-    pub(super) fn aside(&self, generations: u64, settings: Settings) -> Self {
-        Self { target: self.generation + generations, settings, partial: true, ..*self }
+    /// The context of a part of the universe that runs ahead on one thread.
+    pub(super) fn aside(&self, generations: u64, allowance: Allowance<'a>) -> Self {
+        Self {
+            target: self.generation + generations,
+            threads: 1,
+            allowance,
+            partial: true,
+            ..*self
+        }
     }
 
     /// Skips whole periods of a universe that is known to repeat.
@@ -48,17 +61,13 @@ impl Course<'_> {
         self.pass(self.remaining() / period * period);
     }
 
-    /// Does `work` on a course that ends after at most `generations`.
+    /// Does `work` with a target at most `generations` ahead.
     pub(super) fn stretch<T>(&mut self, generations: u64, work: impl FnOnce(&mut Self) -> T) -> T {
         let target = self.target;
         self.target = self.generation + generations.min(self.remaining());
         let outcome = work(self);
         self.target = target;
         outcome
-    }
-
-    pub(super) fn out_of_memory(&self) -> Error {
-        Error::Memory { limit: self.settings.max_memory }
     }
 }
 
