@@ -4,11 +4,11 @@
 //! strip is a digit in base 32, and `w`, `x` and `y0` to `yz` stand for 2, 3 and 4 to 39 empty ones.
 //! Of all phases and orientations, the shortest code counts, and of those the first in ASCII order.
 
-use super::lines::{Line, filled_lines};
+use super::lines::{Line, Text, until_cancelled};
 use super::reader::{Outcome, Reader, stray, whole_number};
 use super::shape::{Orbit, Orientation, Shape};
 use super::{Problem, WriteError};
-use crate::engine::{Rule, Universe};
+use crate::engine::{Control, Rule, Universe};
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 const STRIP: u64 = 5;
@@ -32,9 +32,9 @@ pub(crate) fn looks_like(text: &str) -> bool {
     parts(text).is_some_and(|(.., rest)| !rest.contains(char::is_whitespace))
 }
 
-pub(super) fn read(text: &str, reader: &mut Reader) -> Outcome {
+pub(super) fn read(text: Text, reader: &mut Reader) -> Outcome {
     let mut code = None;
-    for line in filled_lines(text) {
+    for line in text.filled_lines() {
         match (line.text.as_bytes()[0], code) {
             (b'#', _) => reader.facts.hash_comment(line),
             (b'!', _) => reader.facts.labelled_comment(&line.text[1..]),
@@ -45,7 +45,7 @@ pub(super) fn read(text: &str, reader: &mut Reader) -> Outcome {
     }
     let Some((line, (kind, number, rest))) = code.and_then(|line| Some((line, parts(line.text)?)))
     else {
-        let span = filled_lines(text).last().map_or(0..0, |line| line.span());
+        let span = text.filled_lines().last().map_or(0..0, |line| line.span());
         return Err(Problem::error(span, "expected an apgcode such as `xs4_33` or `xq4_153`"));
     };
     // Catagolue's addresses put the rule after the code.
@@ -53,7 +53,7 @@ pub(super) fn read(text: &str, reader: &mut Reader) -> Outcome {
         reader.facts.set_rule(line.part(rule));
         strips
     });
-    read_strips(line.part(strips), &mut reader.universe)?;
+    read_strips(line.part(strips), &mut reader.universe, text.control)?;
     let population = reader.universe.population();
     if kind == 's' && population != u128::from(number) {
         let message = format!("the code says {number} cells, but it has {population}");
@@ -65,9 +65,9 @@ pub(super) fn read(text: &str, reader: &mut Reader) -> Outcome {
     Ok(())
 }
 
-fn read_strips(strips: Line, universe: &mut Universe) -> Outcome {
+fn read_strips(strips: Line, universe: &mut Universe, control: &Control) -> Outcome {
     let (mut x, mut top, mut is_gap) = (0, 0, false);
-    for (span, character) in strips.characters() {
+    for (span, character) in until_cancelled(strips.characters(), control) {
         let Some(digit) = character.to_digit(36).map(i64::from) else {
             return Err(stray(span, character, "an apgcode has only digits and letters"));
         };
@@ -93,7 +93,7 @@ fn read_strips(strips: Line, universe: &mut Universe) -> Outcome {
 }
 
 /// Runs a universe until it repeats, and returns its code, with the rule if that is not Life.
-pub(super) fn find(universe: &Universe) -> Result<String, WriteError> {
+pub(super) fn find(universe: &Universe, control: &Control) -> Result<String, WriteError> {
     let refuse = |why: &str| Err(WriteError::NoApgcode(why.into()));
     if universe.rule().grid().is_some() {
         return refuse("it is on a bounded grid");
@@ -108,12 +108,15 @@ pub(super) fn find(universe: &Universe) -> Result<String, WriteError> {
     }
     let (mut generations, mut work, mut is_cut_short) = (0, 0, false);
     let orbit = Orbit::find(universe, |phase| {
+        control.check()?;
         is_cut_short = !is_small(phase) || work >= MAX_WORK || generations == MAX_PERIOD;
         generations += u64::from(!is_cut_short);
         work += phase.population();
         Ok::<_, WriteError>(!is_cut_short)
     })?;
-    match orbit.and_then(|orbit| encode(&orbit, universe.rule())) {
+    let code = orbit.and_then(|orbit| best_code(&orbit, universe.rule(), control));
+    control.check()?;
+    match code {
         Some(code) => Ok(code + &rule),
         None if generations == 0 => refuse("it is too large"),
         None if is_cut_short => refuse(&format!(
@@ -132,13 +135,18 @@ pub(crate) fn is_small(universe: &Universe) -> bool {
 
 /// The code of an object, unless it is too large for one.
 pub(crate) fn encode(orbit: &Orbit, rule: &Rule) -> Option<String> {
+    best_code(orbit, rule, &Control::default())
+}
+
+/// [`encode`], whose result means nothing once `control` is cancelled.
+fn best_code(orbit: &Orbit, rule: &Rule, control: &Control) -> Option<String> {
     let shapes = orbit.phases.iter().map(|phase| &phase.shape);
     if shapes.clone().any(|shape| shape.size().0.max(shape.size().1) > MAX_SIDE) {
         return None;
     }
     let ways = Orientation::symmetries(rule);
     let codes = shapes.flat_map(|shape| ways.iter().map(|&way| strips(shape, way)));
-    let best = codes.min_by(|a, b| (a.len(), a).cmp(&(b.len(), b)))?;
+    let best = until_cancelled(codes, control).min_by(|a, b| (a.len(), a).cmp(&(b.len(), b)))?;
     let prefix = match orbit.cycle.period {
         period if orbit.cycle.moves() => format!("xq{period}"),
         1 => format!("xs{}", orbit.phases[0].shape.cells().len()),

@@ -5,13 +5,13 @@
 
 use std::io::{self, Write};
 
-use super::detect::is_prose;
-use super::lines::{Line, filled_lines, lines};
+use super::lines::{Line, Text, until_cancelled};
 use super::pen::Pen;
 use super::reader::{Facts, Outcome, Reader, append_digit, stray, whole_number};
-use super::write::{labelled_comments, one_line, repeat};
-use super::{Pattern, Problem};
-use crate::engine::{MAX_GENERATION, Rule};
+use super::resemblance::is_prose;
+use super::writer::{labelled_comments, one_line, repeat};
+use super::{Metadata, PatternRef, Problem};
+use crate::engine::{Control, MAX_GENERATION, Rule, Settings};
 
 /// Rows wider than this are written with counts.
 pub(crate) const DEFAULT_WIDTH: u64 = 79;
@@ -20,16 +20,22 @@ const MAX_GAP: u64 = 100;
 
 /// Whether `text` only moves and draws, so that reading it needs no interpreter.
 pub(crate) fn is_picture(text: &str) -> bool {
-    body(text).all(|line| rule_command(line).is_some() || is_picture_line(line.text))
+    only_draws(text, &Control::default())
+}
+
+/// [`is_picture`], whose result means nothing once `control` is cancelled.
+pub(crate) fn only_draws(text: &str, control: &Control) -> bool {
+    body(Text::new(text, control))
+        .all(|line| rule_command(line).is_some() || is_picture_line(line.text))
 }
 
 /// The lines from the first that is filled, without a title that stands above the header.
-fn body(text: &str) -> impl Iterator<Item = Line<'_>> {
+fn body(text: Text<'_>) -> impl Iterator<Item = Line<'_>> {
     let is_title =
         |line: &Line| is_prose(line.text) && !line.text.starts_with(['!', '#', ';', ':']);
-    let below = filled_lines(text).find(|line| !is_title(line));
+    let below = text.filled_lines().find(|line| !is_title(line));
     let start = below.filter(|&line| header(line).is_some()).map_or(0, |line| line.span().start);
-    lines(text).skip_while(move |line| line.text.is_empty() || line.span().start < start)
+    text.lines().skip_while(move |line| line.text.is_empty() || line.span().start < start)
 }
 
 fn is_picture_line(text: &str) -> bool {
@@ -65,9 +71,29 @@ pub(crate) fn rule_string(argument: &str) -> String {
     }
 }
 
-pub(super) fn read(text: &str, reader: &mut Reader) -> Outcome {
+/// The name, author and comments in the lines of a program that start with `!` or `#`.
+pub(crate) fn metadata(program: &str, settings: Settings, control: &Control) -> Metadata {
+    let (mut reader, mut has_header) = (Reader::new(settings, control), false);
+    let lines = Text::new(program, control).filled_lines();
+    for line in lines.filter(|line| line.indent == 0 && line.text.starts_with(['!', '#'])) {
+        comment(line, &mut has_header, &mut reader.facts);
+    }
+    reader.finish(Ok(())).pattern.into_parts().1
+}
+
+/// Keeps a line that starts with `!` or `#`. Only the first header counts as one.
+fn comment(line: Line, has_header: &mut bool, facts: &mut Facts) {
+    let Some((name, generation)) = header(line).filter(|_| !*has_header) else {
+        return facts.labelled_comment(&line.text[1..]);
+    };
+    *has_header = true;
+    facts.name = Some(name.to_owned()).filter(|name| !name.is_empty());
+    facts.generation = generation.filter(|&number| number <= MAX_GENERATION).unwrap_or(0);
+}
+
+pub(super) fn read(text: Text, reader: &mut Reader) -> Outcome {
     let facts = &mut reader.facts;
-    let mut pen = Pen::new(&mut reader.universe, 0, 0);
+    let mut pen = Pen::new(&mut reader.universe, (0, 0), text.control);
     // A space is a move, so only the indentation that all lines share is left out.
     let margin =
         body(text).filter(|line| !line.text.is_empty()).map(|line| line.indent).min().unwrap_or(0);
@@ -76,18 +102,14 @@ pub(super) fn read(text: &str, reader: &mut Reader) -> Outcome {
     for line in body(text) {
         if let Some(argument) = rule_command(line) {
             facts.set_rule_as(&rule_string(argument.text), argument.span());
-        } else if let Some((name, generation)) = header(line).filter(|_| !has_header) {
-            has_header = true;
-            facts.name = Some(name.to_owned()).filter(|name| !name.is_empty());
-            facts.generation = generation.filter(|&number| number <= MAX_GENERATION).unwrap_or(0);
         } else if line.text.starts_with(['!', '#']) {
-            facts.labelled_comment(&line.text[1..]);
+            comment(line, &mut has_header, facts);
         } else {
             reader.placed |= line.text.contains('@');
             let indent = line.indent.saturating_sub(margin) as u64;
             pen.run(indent, false).map_err(|error| Problem::error(line.span(), error))?;
             if line.text.bytes().all(|key| b".oO* ".contains(&key)) {
-                facts.rows.push((line.span(), pen.position()));
+                facts.picture_row(line, pen.position());
             }
             keys(line, &mut pen, &mut pointer, facts)?;
         }
@@ -99,7 +121,7 @@ pub(super) fn read(text: &str, reader: &mut Reader) -> Outcome {
 fn keys(line: Line, pen: &mut Pen, pointer: &mut i64, facts: &mut Facts) -> Outcome {
     let end = line.span().end;
     let mut count = None;
-    for (span, key) in line.characters().chain([(end..end, '\n')]) {
+    for (span, key) in until_cancelled(line.characters(), pen.control).chain([(end..end, '\n')]) {
         if key.is_ascii_digit() {
             count = Some(append_digit(count.unwrap_or(0), key as u8));
             continue;
@@ -128,25 +150,24 @@ fn keys(line: Line, pen: &mut Pen, pointer: &mut i64, facts: &mut Facts) -> Outc
     Ok(())
 }
 
-/// Writes the keys that draw `pattern` in its place when the cursor is at `cursor`.
-/// A row wider than `width` uses counts.
-pub(crate) fn write(
-    pattern: &Pattern,
+pub(super) fn write(
+    pattern: PatternRef,
     cursor: (i64, i64),
     width: u64,
     out: &mut dyn Write,
+    control: &Control,
 ) -> io::Result<()> {
-    let universe = &pattern.universe;
+    let universe = pattern.universe;
     let bounds = universe.bounds();
     let (columns, rows) = bounds.map_or((0, 0), |bounds| (bounds.width, bounds.height));
     writeln!(
         out,
         "! \"{}\" (cells {} length {rows} width {columns} generation {})",
-        one_line(pattern.name.as_deref().unwrap_or("")),
+        one_line(pattern.name.unwrap_or("")),
         universe.population(),
         universe.generation(),
     )?;
-    labelled_comments(None, pattern, None, "! ", out)?;
+    labelled_comments(PatternRef { name: None, ..pattern }, None, "! ", out)?;
     if *universe.rule() != Rule::default() {
         writeln!(out, ";rules {}", universe.rule())?;
     }
@@ -159,7 +180,7 @@ pub(crate) fn write(
     }
     writeln!(out, "@!")?;
 
-    let mut runs = universe.runs().peekable();
+    let mut runs = until_cancelled(universe.runs(), control).peekable();
     let mut next_row = bounds.y;
     while let Some(&(_, y, _)) = runs.peek() {
         match y.abs_diff(next_row) {
@@ -167,18 +188,25 @@ pub(crate) fn write(
             gap => out.write_all(&b".\n".repeat(gap as usize))?,
         }
         let row = std::iter::from_fn(|| runs.next_if(|run| run.1 == y));
-        let row: Vec<_> = row.map(|(x, _, length)| (x.abs_diff(bounds.x), length)).collect();
-        write_row(&row, width, out)?;
+        write_row(row.map(|(x, _, length)| (x.abs_diff(bounds.x), length)), width, out)?;
         next_row = y + 1;
     }
     Ok(())
 }
 
 /// Writes runs, each a column and a length.
-fn write_row(runs: &[(u64, u64)], width: u64, out: &mut dyn Write) -> io::Result<()> {
-    let is_wide = runs.last().is_some_and(|(start, length)| start + length > width);
+fn write_row(
+    mut runs: impl Iterator<Item = (u64, u64)>,
+    width: u64,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let (mut first, mut is_wide) = (Vec::new(), false);
+    while !is_wide && let Some((start, length)) = runs.next() {
+        first.push((start, length));
+        is_wide = start + length > width;
+    }
     let mut column = 0;
-    for &(start, length) in runs {
+    for (start, length) in first.into_iter().chain(runs) {
         for (key, count) in [(b'.', start - column), (b'O', length)] {
             if is_wide && count >= 3 {
                 write!(out, "{count}{}", char::from(key))?;

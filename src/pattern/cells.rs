@@ -2,29 +2,29 @@
 
 use std::io::{self, Write};
 
-use super::detect::is_prose;
-use super::lines::{Line, lines, strip_prefix};
+use super::lines::{Line, Text, strip_prefix, until_cancelled};
 use super::pen::Pen;
 use super::reader::{Facts, Outcome, Reader, stray};
-use super::write::{labelled_comments, repeat};
-use super::{Pattern, Problem};
-use crate::engine::Rule;
+use super::resemblance::is_prose;
+use super::writer::{labelled_comments, repeat};
+use super::{PatternRef, Problem};
+use crate::engine::{Control, Rule};
 
-pub(super) fn read(text: &str, reader: &mut Reader) -> Outcome {
+pub(super) fn read(text: Text, reader: &mut Reader) -> Outcome {
     let is_comment = |line: &Line| line.text.starts_with(['!', '#']);
     let is_row = |line: &Line| !line.text.is_empty() && !is_comment(line);
-    let first_row = lines(text).find(|line| is_row(line) && !is_prose(line.text));
+    let first_row = text.lines().find(|line| is_row(line) && !is_prose(line.text));
     // With no row at all, prose is no title but a fault.
     let top = first_row.map_or(0, |line| line.start);
-    let rows = lines(text).filter(|line| line.start >= top && is_row(line));
+    let rows = text.lines().filter(|line| line.start >= top && is_row(line));
     // A picture without dots has spaces for its dead cells.
     let has_dots = rows.clone().any(|line| line.text.contains('.'));
     let margin = rows.map(|line| line.indent).min().unwrap_or(0);
 
     let facts = &mut reader.facts;
-    let mut pen = Pen::new(&mut reader.universe, 0, 0);
+    let mut pen = Pen::new(&mut reader.universe, (0, 0), text.control);
     let mut y = 0;
-    for line in lines(text) {
+    for line in text.lines() {
         if is_comment(&line) {
             comment(line, facts);
         } else if line.start < top {
@@ -64,8 +64,10 @@ pub(super) fn row(
 ) -> Outcome {
     let failed = |error| Problem::error(line.span(), error);
     pen.move_to(place.0, place.1).map_err(failed)?;
-    facts.rows.extend((!line.text.is_empty()).then(|| (line.span(), place)));
-    for (span, character) in line.characters() {
+    if !line.text.is_empty() {
+        facts.picture_row(line, place);
+    }
+    for (span, character) in until_cancelled(line.characters(), pen.control) {
         let alive = matches!(character, 'O' | 'o' | '*');
         if !(alive || character == '.' || allow_spaces && matches!(character, ' ' | '\u{a0}')) {
             let expected = "a row has `.` for a dead cell and `O` or `*` for a live one";
@@ -82,19 +84,19 @@ pub(super) fn row(
     pen.flush().map_err(failed)
 }
 
-pub(super) fn write(pattern: &Pattern, out: &mut dyn Write) -> io::Result<()> {
-    let universe = &pattern.universe;
+pub(super) fn write(pattern: PatternRef, out: &mut dyn Write, control: &Control) -> io::Result<()> {
+    let universe = pattern.universe;
     // The first `Rule:` counts, so ours must stand before a comment that looks like one.
     let mentions_rule = |comment: &String| strip_prefix(comment.trim_start(), "rule:").is_some();
     let states_rule =
         *universe.rule() != Rule::default() || pattern.comments.iter().any(mentions_rule);
     let rule = states_rule.then(|| format!("Rule: {}", universe.rule()));
-    labelled_comments(pattern.name.as_deref(), pattern, rule, "!", out)?;
+    labelled_comments(pattern, rule, "!", out)?;
     let Some(bounds) = universe.bounds() else {
         // An empty file, or a lone dot, would be read back as text.
         return out.write_all(b"!\n.\n");
     };
-    let mut runs = universe.runs().peekable();
+    let mut runs = until_cancelled(universe.runs(), control).peekable();
     for row in 0..bounds.height {
         let mut column = 0;
         while let Some((x, _, length)) = runs.next_if(|run| run.1.abs_diff(bounds.y) == row) {

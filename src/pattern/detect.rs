@@ -4,15 +4,16 @@
 //! it takes better evidence. The tests allow for faults, so that a broken pattern file gets its
 //! reader's errors and is not played as text.
 
-use super::lines::{Line, filled_lines, is_blank};
+use std::path::Path;
+
+use super::lines::{Line, filled_lines};
 use super::reader::{coordinates, hash_tag};
+use super::resemblance::{SAMPLE, is_cell, is_mostly, is_prose, is_run, looks_like_runs};
 use super::rle::Header;
 use super::{Format, apgcode, bell};
 
 /// How many lines that are neither comment nor pattern may stand above a pattern.
 const MAX_TITLES: usize = 4;
-/// How many characters of a line, and how many lines of a picture, are looked at.
-const SAMPLE: usize = 200;
 
 /// What the lines above say about the one in hand.
 #[derive(Default)]
@@ -56,6 +57,19 @@ pub(crate) fn detect(text: &str) -> Option<Format> {
     above.name.then_some(Format::Cells)
 }
 
+/// A file's format. The content decides, and where it is silent or could be Bell's, the name.
+pub(crate) fn format_of(text: &str, path: &Path) -> Option<Format> {
+    let named = Format::from_path(path);
+    let yields = |format| named == Some(Format::Bell) && could_be_keys(text, format);
+    detect(text).filter(|&format| !yields(format)).or(named)
+}
+
+/// Whether a text that looks like `format` is a bare picture or bare runs, as commands can be too.
+pub(crate) fn could_be_keys(text: &str, format: Format) -> bool {
+    let is_header = |line: &str| line.trim_start().starts_with(['x', 'X']) && line.contains('=');
+    format == Format::Cells || format == Format::Rle && !text.lines().any(is_header)
+}
+
 /// A line that names its format.
 fn marker(line: Line) -> Option<Format> {
     match line.after("#Life").map(|version| version.text) {
@@ -96,20 +110,6 @@ fn data<'a>(
         return Some(if is_bell(line.text) { Format::Bell } else { Format::Cells });
     }
     is_bare_rle(rows, above).then_some(Format::Rle)
-}
-
-fn is_cell(character: char) -> bool {
-    matches!(character, '.' | 'O' | 'o' | '*')
-}
-
-fn is_run(character: char) -> bool {
-    matches!(character, '0'..='9' | 'b' | 'o' | 'B' | 'O' | '$' | '!')
-}
-
-/// Whether at least `share` of the first visible characters pass `test`.
-fn is_mostly(text: &str, test: impl Fn(char) -> bool, share: f32) -> bool {
-    let sample = text.chars().filter(|&c| !is_blank(c)).take(SAMPLE);
-    sample.clone().filter(|&c| test(c)).count() as f32 >= share * sample.count() as f32
 }
 
 fn is_picture<'a>(rows: impl Iterator<Item = &'a str> + Clone, above: &Above) -> bool {
@@ -184,23 +184,4 @@ fn is_bare_rle<'a>(mut rows: impl Iterator<Item = &'a str>, above: &Above) -> bo
     let is_clean = runs.chars().all(is_run) && !runs.ends_with(|c: char| c.is_ascii_digit());
     let is_word = !has_rows && !has_count && (!is_closed || runs.contains(['b', 'B', 'O']));
     has_live && (is_clean && !is_word || has_rows && is_closed && is_mostly(&runs, is_run, 0.75))
-}
-
-/// Whether a line could be the runs of an RLE file, of any number of states and with a few faults.
-pub(crate) fn looks_like_runs(text: &str) -> bool {
-    let runs = text.split('!').next().unwrap_or(text);
-    let is_tag = |c: char| is_run(c) || matches!(c, '.' | 'x'..='z' | 'A'..='X');
-    let has_end = runs.len() < text.len() || runs.contains('$');
-    if has_end {
-        return is_mostly(runs, is_run, 0.5) && !is_prose(runs) || is_mostly(runs, is_tag, 0.9);
-    }
-    runs.contains(['o', 'b']) && is_mostly(runs, is_run, 1.0)
-}
-
-/// Whether a line is made of words, as no line of cells is.
-pub(super) fn is_prose(text: &str) -> bool {
-    let is_foreign = |c: char| c.is_alphabetic() && !"boxBOX".contains(c);
-    let mut foreign = text.chars().take(SAMPLE).filter(|&c| is_foreign(c));
-    let is_varied = foreign.next().is_some_and(|first| foreign.any(|other| other != first));
-    is_varied && is_mostly(text, is_foreign, 0.3)
 }

@@ -2,14 +2,14 @@
 
 use std::io::{self, Write};
 
-use super::lines::filled_lines;
+use super::lines::Text;
 use super::reader::{Outcome, Reader, coordinates, quoted};
-use super::write::labelled_comments;
-use super::{Pattern, Problem, life105};
+use super::writer::labelled_comments;
+use super::{PatternRef, Problem, life105};
 use crate::engine::Rule;
 
-pub(super) fn read(text: &str, reader: &mut Reader) -> Outcome {
-    let mut lines = filled_lines(text);
+pub(super) fn read(text: Text, reader: &mut Reader) -> Outcome {
+    let mut lines = text.filled_lines();
     reader.facts.skip_past(&mut lines, "#Life");
     reader.placed = true;
     for line in lines {
@@ -26,10 +26,10 @@ pub(super) fn read(text: &str, reader: &mut Reader) -> Outcome {
     Ok(())
 }
 
-pub(super) fn write(pattern: &Pattern, out: &mut dyn Write) -> io::Result<()> {
-    let universe = &pattern.universe;
+pub(super) fn write(pattern: PatternRef, out: &mut dyn Write) -> io::Result<()> {
+    let universe = pattern.universe;
     writeln!(out, "#Life 1.06")?;
-    labelled_comments(pattern.name.as_deref(), pattern, None, "#D ", out)?;
+    labelled_comments(pattern, None, "#D ", out)?;
     if *universe.rule() != Rule::default() {
         writeln!(out, "{}", life105::rule_line(universe.rule()))?;
     }

@@ -2,6 +2,39 @@
 
 use std::ops::Range;
 
+use crate::engine::Control;
+
+/// A text that seems to end once its [`Control`] is cancelled. So every pass over it stops with no
+/// check of its own, and the caller only has to check before it believes the result.
+#[derive(Clone, Copy)]
+pub(super) struct Text<'a> {
+    pub whole: &'a str,
+    pub control: &'a Control,
+}
+
+impl<'a> Text<'a> {
+    pub(super) fn new(whole: &'a str, control: &'a Control) -> Self {
+        Text { whole, control }
+    }
+
+    pub(super) fn lines(self) -> impl Iterator<Item = Line<'a>> + Clone {
+        until_cancelled(lines(self.whole), self.control)
+    }
+
+    /// The lines that say something.
+    pub(super) fn filled_lines(self) -> impl Iterator<Item = Line<'a>> + Clone {
+        self.lines().filter(|line| !line.text.is_empty())
+    }
+}
+
+/// Ends `items` early once `control` is cancelled.
+pub(super) fn until_cancelled<'a, I: Iterator>(
+    items: I,
+    control: &'a Control,
+) -> std::iter::TakeWhile<I, impl FnMut(&I::Item) -> bool + Clone + use<'a, I>> {
+    items.take_while(move |_| !control.is_cancelled())
+}
+
 /// What a line says: its text without indentation, `>` quoting, `[code]` tags and line end.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Line<'a> {

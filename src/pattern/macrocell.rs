@@ -4,11 +4,11 @@
 
 use std::io::{self, Write};
 
-use super::lines::{Line, filled_lines};
+use super::lines::{Line, Text, until_cancelled};
 use super::reader::{Outcome, Reader, States, hash_tag, stray, whole_number};
-use super::write::hash_comments;
-use super::{Pattern, Problem};
-use crate::engine::{Quadtree, TreeNode, Universe};
+use super::writer::hash_comments;
+use super::{PatternRef, Problem, WriteError};
+use crate::engine::{Control, Error, Quadtree, TreeNode, Universe};
 
 /// The level of an 8 × 8 square.
 const LEAF: u8 = 3;
@@ -28,8 +28,8 @@ struct Nodes {
     tree: Vec<TreeNode>,
 }
 
-pub(super) fn read(text: &str, reader: &mut Reader) -> Outcome {
-    let mut lines = filled_lines(text);
+pub(super) fn read(text: Text, reader: &mut Reader) -> Outcome {
+    let mut lines = text.filled_lines();
     if !reader.facts.skip_past(&mut lines, "[M2]") {
         let span = lines.next().map_or(0..0, |line| line.span());
         return Err(Problem::error(span, "a macrocell file starts with `[M2]`"));
@@ -44,10 +44,14 @@ pub(super) fn read(text: &str, reader: &mut Reader) -> Outcome {
             (b'#', _) => reader.facts.hash_comment(line),
             (first, _) => {
                 match first {
-                    b'.' | b'*' | b'$' => nodes.add(LEAF, leaf(line)?),
+                    b'.' | b'*' | b'$' => nodes.add(LEAF, leaf(line, text.control)?),
                     _ => nodes.branch(line, reader.facts.states)?,
                 }
                 last = line.span();
+                let limit = reader.settings.max_memory;
+                if nodes.memory() > limit.saturating_add(text.whole.len()) {
+                    return Err(Problem::error(last, Error::Memory { limit }));
+                }
             }
         }
     }
@@ -63,15 +67,16 @@ pub(super) fn read(text: &str, reader: &mut Reader) -> Outcome {
         let corner = 4 - (1 << (root.level - 1));
         nodes.tree.push(TreeNode::Leaf(root.value << (9 * corner)));
     }
+    drop(nodes.file);
     let tree = Quadtree { nodes: nodes.tree };
     reader.universe = Universe::from_tree(reader.facts.rule.clone(), &tree, reader.settings)
         .map_err(|error| Problem::error(last, error))?;
     Ok(())
 }
 
-fn leaf(line: Line) -> Outcome<u64> {
+fn leaf(line: Line, control: &Control) -> Outcome<u64> {
     let (mut cells, mut x, mut y) = (0, 0, 0);
-    for (span, character) in line.characters() {
+    for (span, character) in until_cancelled(line.characters(), control) {
         match character {
             '$' => (x, y) = (0, y + 1),
             '.' => x += 1,
@@ -87,6 +92,10 @@ fn leaf(line: Line) -> Outcome<u64> {
 }
 
 impl Nodes {
+    fn memory(&self) -> usize {
+        size_of_val(self.file.as_slice()) + size_of_val(self.tree.as_slice())
+    }
+
     fn add(&mut self, level: u8, cells: u64) {
         if level == LEAF {
             self.add_to_tree(level, TreeNode::Leaf(cells));
@@ -148,8 +157,10 @@ impl Nodes {
     }
 }
 
-pub(super) fn write(pattern: &Pattern, tree: &Quadtree, out: &mut dyn Write) -> io::Result<()> {
-    let universe = &pattern.universe;
+pub(super) fn write(pattern: PatternRef, out: &mut dyn Write, control: &Control) -> io::Result<()> {
+    let universe = pattern.universe;
+    control.check().map_err(WriteError::Engine)?;
+    let tree = universe.to_tree().map_err(WriteError::Engine)?;
     writeln!(out, "[M2] (life-ls {})", env!("CARGO_PKG_VERSION"))?;
     writeln!(out, "#R {}", universe.rule())?;
     if universe.generation() > 0 {

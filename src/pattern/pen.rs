@@ -1,6 +1,7 @@
 //! The way that readers put cells into a universe: left to right, a stretch of a row at a time.
 
-use crate::engine::{Error, Universe};
+use super::shape::fill_run;
+use crate::engine::{Control, Error, Universe};
 
 /// How many cells are gathered before they go to the universe.
 pub(super) const STRETCH: usize = 4096;
@@ -12,6 +13,7 @@ const LONG_RUN: u64 = 64;
 /// Gathers cells a byte each, which needs no shifts or branches, and packs them 8 at a time.
 pub(super) struct Pen<'a> {
     universe: &'a mut Universe,
+    pub control: &'a Control,
     /// The place of `cells[0]`. It saturates, and is checked when a live cell needs it.
     x: i64,
     y: i64,
@@ -22,8 +24,12 @@ pub(super) struct Pen<'a> {
 }
 
 impl<'a> Pen<'a> {
-    pub(super) fn new(universe: &'a mut Universe, x: i64, y: i64) -> Self {
-        Pen { universe, x, y, cells: [0; STRETCH + SLACK], length: 0 }
+    pub(super) fn new(
+        universe: &'a mut Universe,
+        (x, y): (i64, i64),
+        control: &'a Control,
+    ) -> Self {
+        Pen { universe, control, x, y, cells: [0; STRETCH + SLACK], length: 0 }
     }
 
     /// Where the next cell goes.
@@ -48,7 +54,7 @@ impl<'a> Pen<'a> {
             return Ok(());
         }
         if alive {
-            self.universe.set_run(self.x, self.y, length, true)?;
+            fill_run(self.universe, (self.x, self.y, length), self.control)?;
         }
         self.x = self.x.saturating_add_unsigned(length);
         Ok(())

@@ -5,16 +5,23 @@ use std::ops::Range;
 use super::lines::{Line, is_blank, strip_prefix};
 use super::problem::PictureRow;
 use super::{Parsed, Pattern, Problem, Severity};
-use crate::engine::{LIMIT, MAX_GENERATION, Rule, Settings, Universe};
+use crate::engine::{Control, LIMIT, MAX_GENERATION, Rule, Settings, Universe};
 
 /// How many problems of one severity are worth reporting.
 const MAX_PROBLEMS: usize = 100;
+/// How many rows of a picture an editor can point into. The list costs more than their text.
+const MAX_PICTURE_ROWS: usize = 1 << 20;
+/// What a comment costs besides its text, which is paid for as a part of the input.
+const BYTES_PER_COMMENT: usize = 64;
+/// This many comments are kept under any memory limit.
+const USUAL_COMMENTS: usize = 1 << 16;
 
 /// `Err` is a fault that the reader cannot step over.
 pub(super) type Outcome<T = ()> = Result<T, Problem>;
 
 pub(super) struct Reader {
     pub settings: Settings,
+    pub control: Control,
     pub universe: Universe,
     /// Whether the file states its coordinates.
     pub placed: bool,
@@ -26,12 +33,14 @@ pub(super) struct Reader {
 pub(super) struct Facts {
     pub name: Option<String>,
     pub author: Option<String>,
-    pub comments: Vec<String>,
+    comments: Vec<String>,
+    /// How many comments the memory limit allows. One more is an error.
+    max_comments: usize,
     pub generation: u64,
     pub rule: Rule,
     pub rule_span: Option<Range<usize>>,
     pub states: States,
-    pub rows: Vec<PictureRow>,
+    rows: Vec<PictureRow>,
     problems: Vec<Problem>,
     counts: [usize; 3],
 }
@@ -49,12 +58,14 @@ pub(super) enum States {
 }
 
 impl Reader {
-    pub(super) fn new(settings: Settings) -> Self {
+    pub(super) fn new(settings: Settings, control: &Control) -> Self {
+        let max_comments = (settings.max_memory / 4 / BYTES_PER_COMMENT).max(USUAL_COMMENTS);
         let mut reader = Reader {
             settings,
+            control: control.clone(),
             universe: Universe::new(Rule::default()),
             placed: false,
-            facts: Facts::default(),
+            facts: Facts { max_comments, ..Facts::default() },
         };
         reader.universe.configure(settings);
         reader
@@ -65,6 +76,7 @@ impl Reader {
             name,
             author,
             comments,
+            max_comments,
             generation,
             rule,
             rule_span,
@@ -74,12 +86,17 @@ impl Reader {
             ..
         } = self.facts;
         let unknown_rule = rule_span.clone().filter(|_| states == States::Unknown);
+        if comments.len() > max_comments {
+            let message =
+                format!("more than {max_comments} comments do not fit in the memory limit");
+            problems.push(Problem::error(0..0, message));
+        }
         let mut pattern =
             Pattern { universe: self.universe, name, author, comments, placed: self.placed };
         problems.extend(outcome.err());
         if *pattern.universe.rule() != rule {
             let before = pattern.universe.bounds();
-            if let Err(error) = pattern.set_rule(rule) {
+            if let Err(error) = pattern.change_rule(rule, &self.control) {
                 problems.push(Problem::error(rule_span.unwrap_or(0..0), error));
             }
             // A bounded grid may have centred the cells.
@@ -181,12 +198,25 @@ impl Facts {
 
     /// Keeps what follows a comment's mark. Indentation past the first space belongs to it.
     pub(super) fn comment(&mut self, text: &str) {
-        self.comments.push(text.strip_prefix(is_blank).unwrap_or(text).into());
+        self.keep_comment(text.strip_prefix(is_blank).unwrap_or(text));
+    }
+
+    fn keep_comment(&mut self, text: &str) {
+        if self.comments.len() <= self.max_comments {
+            self.comments.push(text.into());
+        }
+    }
+
+    /// Notes that each byte of `line` is a cell, and the first is at `place`.
+    pub(super) fn picture_row(&mut self, line: Line, place: (i64, i64)) {
+        if self.rows.len() < MAX_PICTURE_ROWS {
+            self.rows.push((line.span(), place));
+        }
     }
 
     /// Keeps a line that stands above the pattern without a comment's `mark`.
     pub(super) fn title(&mut self, line: Line, mark: &str) {
-        self.comments.push(line.text.into());
+        self.keep_comment(line.text);
         let note = Problem::note(line.span(), "this line is taken as a comment, but has no mark");
         self.report(note.with_fix("Make it a comment", line.start..line.start, mark));
     }
@@ -204,7 +234,7 @@ impl Facts {
             if line.text.starts_with('#') {
                 self.hash_comment(line);
             } else {
-                self.comments.push(line.text.into());
+                self.keep_comment(line.text);
                 let message = format!("other programs need `{marker}` on the first line");
                 self.report(Problem::note(line.span(), message));
             }

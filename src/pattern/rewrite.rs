@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use super::detect::is_prose;
-use super::lines::{Line, filled_lines, is_blank};
+use super::layout::Layout;
+use super::lines::{Text, filled_lines, is_blank};
+use super::resemblance::is_prose;
 use super::shape::rule_period;
-use super::{Format, Parsed, Pattern, Severity, WriteError, bell, rle, write};
-use crate::engine::Universe;
+use super::{Format, Parsed, Severity, WriteError, bell, rle, to_text};
+use crate::engine::{Control, Universe};
 
 /// Why a pattern's text cannot take other cells.
 #[derive(Debug, thiserror::Error)]
@@ -19,68 +20,45 @@ pub(crate) enum RewriteError {
     Write(#[from] WriteError),
 }
 
-/// Where a text says what.
-#[derive(Default)]
-pub(super) struct Layout<'a> {
-    /// From the first line of cells to the last.
-    pub cells: Option<Range<usize>>,
-    /// The comments among those.
-    pub comments: Vec<&'a str>,
-    /// The lines above them that give a position or a generation.
-    pub figures: Vec<Line<'a>>,
-}
-
-impl<'a> Layout<'a> {
-    fn of(text: &'a str, format: Format) -> Self {
-        if format == Format::Rle {
-            return rle::layout(text);
-        }
-        let (mut layout, mut passed) = (Layout::default(), Vec::new());
-        for line in filled_lines(text) {
-            let is_figure = match format {
-                Format::Macrocell => line.after("#G ").is_some(),
-                Format::Bell => bell::header(line).is_some(),
-                _ => false,
-            };
-            let is_position = format == Format::Life105 && line.after("#P ").is_some();
-            let is_remark = line.text.starts_with(['#', '!', ';', ':', '[']) && !is_position
-                || layout.cells.is_none() && format != Format::Bell && is_prose(line.text);
-            if is_figure && layout.cells.is_none() {
-                layout.figures.push(line);
-            } else if is_remark {
-                passed.extend(layout.cells.is_some().then_some(line.text));
-            } else {
-                let trailing = line.text.find(['!', '#']).filter(|_| format == Format::Bell);
-                passed.extend(trailing.map(|at| &line.text[at..]).filter(|it| it.len() > 1));
-                layout.comments.append(&mut passed);
-                layout.include(line.span());
-            }
-        }
-        layout
+fn layout(text: Text<'_>, format: Format) -> Layout<'_> {
+    if format == Format::Rle {
+        return rle::layout(text);
     }
-
-    pub(super) fn include(&mut self, span: Range<usize>) {
-        self.cells = Some(self.cells.as_ref().map_or(span.start, |cells| cells.start)..span.end);
+    let (mut layout, mut passed) = (Layout::default(), Vec::new());
+    for line in text.filled_lines() {
+        let is_figure = match format {
+            Format::Macrocell => line.after("#G ").is_some(),
+            Format::Bell => bell::header(line).is_some(),
+            _ => false,
+        };
+        let is_position = format == Format::Life105 && line.after("#P ").is_some();
+        let is_remark = line.text.starts_with(['#', '!', ';', ':', '[']) && !is_position
+            || layout.cells.is_none() && format != Format::Bell && is_prose(line.text);
+        if is_figure && layout.cells.is_none() {
+            layout.figures.push(line);
+        } else if is_remark {
+            passed.extend(layout.cells.is_some().then_some(line.text));
+        } else {
+            let trailing = line.text.find(['!', '#']).filter(|_| format == Format::Bell);
+            passed.extend(trailing.map(|at| &line.text[at..]).filter(|it| it.len() > 1));
+            layout.comments.append(&mut passed);
+            layout.include(line.span());
+        }
     }
-}
-
-/// The text of a pattern in any format.
-pub(crate) fn written(pattern: &Pattern, format: Format) -> Result<String, WriteError> {
-    let mut bytes = Vec::new();
-    write(pattern, format, &mut bytes)?;
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
+    layout
 }
 
 /// `text`, which has no errors, with the cells of `universe` in place of its own. New lines end in LF.
-pub(crate) fn rewrite(
+pub(crate) fn replace_cells(
     text: &str,
     format: Format,
-    universe: Universe,
+    universe: &Universe,
+    control: &Control,
 ) -> Result<String, RewriteError> {
     let rule = universe.rule().clone();
     let needs_figures = rule.grid().is_some() || rule_period(&rule) > 1;
     match format {
-        Format::Bell if !bell::is_picture(text) => return Err(RewriteError::Program),
+        Format::Bell if !bell::only_draws(text, control) => return Err(RewriteError::Program),
         Format::Apgcode => return Err(RewriteError::Unfit("an apgcode has only one spelling")),
         Format::Cells if rule.grid().is_some() => {
             return Err(RewriteError::Unfit("Plaintext cannot hold a place on a bounded grid"));
@@ -92,12 +70,13 @@ pub(crate) fn rewrite(
         }
         _ => {}
     }
-    let fresh = written(&universe.into(), format)?;
-    let (old, new) = (Layout::of(text, format), Layout::of(&fresh, format));
+    let fresh = to_text(universe, format, control)?;
+    let [old, new] = [text, &fresh].map(|text| layout(Text::new(text, control), format));
+    control.check().map_err(WriteError::Engine)?;
     let span = old.cells.clone().unwrap_or(text.len()..text.len());
     let mut cells = new.cells.map_or(String::new(), |span| fresh[span].to_owned());
     match format {
-        Format::Rle => cells = rle::respell_rule(&cells, text),
+        Format::Rle => cells = rle::respell_rule(&cells, Text::new(text, control)),
         Format::Cells => {
             let live = text[span.clone()].chars().find(|c| matches!(c, 'O' | 'o' | '*'));
             cells = cells.replace('O', live.unwrap_or('O').encode_utf8(&mut [0; 4]));
@@ -122,17 +101,25 @@ pub(crate) fn rewrite(
         edits.push((0..0, figure + "\n"));
     }
     edits.push(block(text, span, &old.comments, &cells, format));
+    control.check().map_err(WriteError::Engine)?;
     Ok(apply(text, edits))
 }
 
 /// RLE that has no errors, with a true header, a final `!` and lines of the usual length.
-pub(crate) fn tidy(text: &str, parsed: &Parsed) -> Result<String, WriteError> {
+pub(crate) fn tidy_rle(
+    text: &str,
+    parsed: &Parsed,
+    control: &Control,
+) -> Result<String, WriteError> {
     let mendable = parsed.problems.iter().filter(|it| it.severity != Severity::Error);
     let fixes = mendable.filter_map(|it| it.fix.clone()).map(|fix| (fix.span, fix.text));
     let text = apply(text, fixes.collect());
-    let Layout { cells: Some(span), comments, .. } = rle::layout(&text) else { return Ok(text) };
-    let edit = block(&text, span, &comments, &rle::rewrap(&text)?, Format::Rle);
-    Ok(apply(&text, vec![edit]))
+    let mended = Text::new(&text, control);
+    let Layout { cells, comments, .. } = rle::layout(mended);
+    let runs = rle::rewrap(mended, parsed.pattern.universe.settings())?;
+    control.check()?;
+    let edit = cells.map(|span| block(&text, span, &comments, &runs, Format::Rle));
+    Ok(apply(&text, edit.into_iter().collect()))
 }
 
 /// The edit that puts comments and cells at `span`, each line quoted and indented as the first is.

@@ -1,6 +1,9 @@
 //! Cells apart from their place: moving, turning and comparing patterns.
 
-use crate::engine::{Error, Rule, Universe};
+use crate::engine::{Control, Error, Rule, Settings, Universe};
+
+/// How many cells of a run are set between two looks at the `Control`.
+const RUN_PIECE: u64 = 1 << 18;
 
 /// One of the eight ways to lay a pattern down: first swap the axes or not, then mirror each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,16 +64,52 @@ pub(crate) fn with_cells(
     Ok(universe)
 }
 
-/// A copy with its top left corner at `corner`.
+/// Brings a run to life. Unlike `Universe::set_run` it can be cancelled however long the run is,
+/// and on an error it may have set a part.
+pub(crate) fn fill_run(
+    universe: &mut Universe,
+    (x, y, length): (i64, i64, u64),
+    control: &Control,
+) -> Result<(), Error> {
+    control.check()?;
+    // The engine refuses at once a run that cannot fit, where pieces would first fill the memory.
+    if length <= RUN_PIECE || !could_fit(length, universe.settings()) {
+        return universe.set_run(x, y, length, true);
+    }
+    (0..length).step_by(RUN_PIECE as usize).try_for_each(|done| {
+        control.check()?;
+        universe.set_run(x.saturating_add_unsigned(done), y, RUN_PIECE.min(length - done), true)
+    })
+}
+
+/// Whether one piece of a long run fits in its share of the memory.
+fn could_fit(length: u64, settings: Settings) -> bool {
+    let max_memory = (settings.max_memory as u64 / (length / RUN_PIECE)) as usize;
+    let mut sample = Universe::new(Rule::default());
+    sample.configure(Settings { max_memory, ..settings });
+    sample.set_run(0, 0, RUN_PIECE, true).is_ok()
+}
+
+/// [`place`] in the same orientation, for a caller that has no `Control`.
 pub(crate) fn moved(universe: &Universe, corner: (i64, i64)) -> Result<Universe, Error> {
     turned(universe, Orientation::SAME, corner)
 }
 
-/// A copy in another orientation, with its top left corner at `corner`.
+/// [`place`], for a caller that has no `Control`.
 pub(crate) fn turned(
     universe: &Universe,
     orientation: Orientation,
     corner: (i64, i64),
+) -> Result<Universe, Error> {
+    place(universe, orientation, corner, &Control::default())
+}
+
+/// A copy in an orientation, with its top left corner at `corner`.
+pub(crate) fn place(
+    universe: &Universe,
+    orientation: Orientation,
+    corner: (i64, i64),
+    control: &Control,
 ) -> Result<Universe, Error> {
     let mut copy = with_cells(universe, universe.generation(), [])?;
     let Some(bounds) = universe.bounds() else { return Ok(copy) };
@@ -82,7 +121,7 @@ pub(crate) fn turned(
     for (x, y, length) in universe.runs() {
         let (first, last) = (place(x, y), place(x.saturating_add_unsigned(length - 1), y));
         for row in first.1.min(last.1)..=first.1.max(last.1) {
-            copy.set_run(first.0.min(last.0), row, first.0.abs_diff(last.0) + 1, true)?;
+            fill_run(&mut copy, (first.0.min(last.0), row, first.0.abs_diff(last.0) + 1), control)?;
         }
     }
     Ok(copy)

@@ -10,10 +10,10 @@ use super::cells::{self, Point};
 use super::fault::{Fault, Result};
 use super::input::{Role, Source};
 use super::keys::Mode;
-use super::load::{self, could_be_keys, format_of};
+use super::load;
 use super::view::View;
 use crate::engine::{Rule, Universe};
-use crate::pattern::{self, Format, Pattern, bell};
+use crate::pattern::{self, Format, Pattern, bell, could_be_keys, format_of};
 
 /// As a file to write, this name means the output.
 const OUTPUT: &str = "-";
@@ -131,7 +131,12 @@ impl Workbench {
                 script,
             );
         };
-        let parsed = pattern::parse(&text, format, self.objects.current().universe().settings());
+        let parsed = pattern::read_as(
+            &text,
+            format,
+            self.objects.current().universe().settings(),
+            &self.control,
+        )?;
         if let Some(error) = parsed.first_error() {
             let (line, column) = error.place(&text);
             return Err(about(format!("{}:{line}:{column}", path.display()))(&error.message));
@@ -236,7 +241,9 @@ impl Workbench {
             self.spend_on_cells(pattern.universe.population())?;
         }
         self.put(name, |out| match format {
-            Format::Bell => bell::write(&pattern, (x, y), width, out),
+            Format::Bell => {
+                Ok(pattern::write_bell((&pattern).into(), (x, y), width, out, &Default::default())?)
+            }
             _ => Ok(pattern::write(&pattern, format, out)?),
         })?;
         self.objects.current_mut().modified &= name == OUTPUT;

@@ -9,20 +9,8 @@ use super::Workbench;
 use super::input::Source;
 use super::sandbox::fuel_for;
 use crate::engine::{Control, Settings};
+pub(crate) use crate::pattern::format_of;
 use crate::pattern::{self, Format, Parsed, Pattern, Problem, ReadError, bell};
-
-/// A file's format. The content decides, and where it is silent or could be Bell's, the name.
-pub(crate) fn format_of(text: &str, path: &Path) -> Option<Format> {
-    let named = Format::from_path(path);
-    let yields = |format| named == Some(Format::Bell) && could_be_keys(text, format);
-    pattern::detect(text).filter(|&format| !yields(format)).or(named)
-}
-
-/// Whether a text that looks like `format` is a bare picture or bare runs, as commands can be too.
-pub(super) fn could_be_keys(text: &str, format: Format) -> bool {
-    let is_header = |line: &str| line.trim_start().starts_with(['x', 'X']) && line.contains('=');
-    format == Format::Cells || format == Format::Rle && !text.lines().any(is_header)
-}
 
 /// Reads the bytes of a pattern file in any [`Format`], gzipped or not. The content tells which.
 ///
@@ -55,7 +43,7 @@ pub(crate) fn parse(text: &str, format: Format, settings: Settings) -> Parsed {
     // Only the interpreter knows the tab stops.
     let has_tab = || text.lines().any(|line| line.trim_start_matches(' ').starts_with('\t'));
     if format != Format::Bell || bell::is_picture(text) && !has_tab() {
-        return pattern::parse(text, format, settings);
+        return pattern::read_as(text, format, settings, &Control::default()).expect("uncancelled");
     }
     let mut bench = Workbench::sandbox(fuel_for(text), settings);
     let source = Source { name: Some(String::new()), text: text.to_owned(), trusted: false };
@@ -72,13 +60,10 @@ pub(crate) fn parse(text: &str, format: Format, settings: Settings) -> Parsed {
         Problem::error(start.start..start.start + length, failure.fault)
     });
 
-    // The picture reader knows the comments, which hold the name and the author.
-    let comments: Vec<_> = text.lines().filter(|line| line.starts_with(['!', '#'])).collect();
-    let mut pattern = pattern::parse(&comments.join("\n"), format, settings).pattern;
+    let metadata = bell::metadata(text, settings, &Control::default());
     let universe = bench.universe();
     drop(bench);
-    pattern.universe = Arc::unwrap_or_clone(universe);
+    let mut pattern = Pattern::from_parts(Arc::unwrap_or_clone(universe), &metadata);
     pattern.universe.configure(settings);
-    pattern.placed = true;
     Parsed::new(pattern, problems.into_iter().collect())
 }

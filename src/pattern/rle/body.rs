@@ -20,12 +20,12 @@ pub(super) struct Body {
 }
 
 pub(super) fn read<'a>(
-    mut lines: impl Iterator<Item = Line<'a>>,
+    mut lines: impl Iterator<Item = Line<'a>> + Clone,
     corner: (i64, i64),
     reader: &mut Reader,
 ) -> Outcome<Body> {
     let mut runs = Runs {
-        pen: Pen::new(&mut reader.universe, corner.0, corner.1),
+        pen: Pen::new(&mut reader.universe, corner, &reader.control),
         facts: &mut reader.facts,
         left: corner.0,
         width: 0,
@@ -61,9 +61,9 @@ pub(super) fn read<'a>(
 }
 
 /// What follows the `!` is comments, up to another pattern.
-fn read_epilogue<'a>(lines: impl Iterator<Item = Line<'a>>, facts: &mut Facts) {
-    let mut remarks = Vec::new();
-    for line in lines.filter(|line| !line.text.is_empty()) {
+fn read_epilogue<'a>(lines: impl Iterator<Item = Line<'a>> + Clone, facts: &mut Facts) {
+    let remarks = lines.filter(|line| !line.text.is_empty());
+    for line in remarks.clone() {
         let is_runs = line.text.contains('$')
             && line
                 .text
@@ -73,7 +73,6 @@ fn read_epilogue<'a>(lines: impl Iterator<Item = Line<'a>>, facts: &mut Facts) {
             let message = "more RLE follows the `!`: only the first pattern is read";
             return facts.report(Problem::warning(line.span(), message));
         }
-        remarks.push(line);
     }
     for line in remarks {
         if line.text.starts_with('#') { facts.hash_comment(line) } else { facts.comment(line.text) }
@@ -104,6 +103,10 @@ impl Runs<'_> {
             }
             let mut rest = line.text[at..].chars();
             let Some(character) = rest.next() else { return Ok(None) };
+            // One line may hold the whole file.
+            if self.pen.control.is_cancelled() {
+                return Ok(None);
+            }
             let mut span = line.start + at..line.start + at + character.len_utf8();
             let is_prefix = matches!(character, 'p'..='y')
                 && rest.clone().next().is_some_and(|next| matches!(next, 'A'..='X'));

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use crate::pattern::Problem;
-use crate::pattern::detect::looks_like_runs;
 use crate::pattern::lines::{Line, is_blank};
 use crate::pattern::reader::{Facts, quoted, whole_number};
+use crate::pattern::resemblance::looks_like_runs;
 
 pub(crate) struct Header<'a> {
     /// The header alone, without `runs`.

@@ -9,9 +9,9 @@ use memchr::{memchr, memchr_iter, memrchr};
 use rayon::prelude::*;
 
 use super::body::{self, Body};
-use crate::engine::{Settings, Universe};
+use crate::engine::{Control, Settings, Universe};
 use crate::pattern::Severity;
-use crate::pattern::lines::{Line, filled_lines};
+use crate::pattern::lines::{Line, Text, until_cancelled};
 use crate::pattern::reader::{Outcome, Reader, whole_number};
 
 /// A thread is worth waking for this many bytes.
@@ -34,14 +34,14 @@ pub(super) fn read(
     if threads < 2 {
         return None;
     }
-    let bytes = text.as_bytes();
+    let (bytes, control) = (text.as_bytes(), reader.control.clone());
     let end = start + memchr(b'!', &bytes[start..])?;
     let (mut pieces, mut from, mut y) = (Vec::new(), start, top);
     for thread in 1..=threads {
         let most = start + (end - start) / threads * thread;
         let Some(last) = memrchr(b'$', &bytes[from..most]) else { continue };
         let text = &text[from..=from + last];
-        let rows = count_rows(text)?;
+        let rows = count_rows(text, &control)?;
         pieces.push(Piece { text, top: y, rows });
         (from, y) = (from + text.len(), y.checked_add_unsigned(rows)?);
     }
@@ -52,7 +52,7 @@ pub(super) fn read(
     let share = Settings { max_memory: reader.settings.max_memory / threads, ..reader.settings };
     let mut blank = reader.universe.clone();
     blank.configure(share);
-    let parts = pieces.par_iter().map(|piece| piece.read(left, blank.clone()));
+    let parts = pieces.par_iter().map(|piece| piece.read(left, blank.clone(), &control));
     let mut parts = parts.collect::<Option<Vec<_>>>()?.into_iter();
     let (mut universe, mut width) = parts.next()?;
     universe.configure(reader.settings);
@@ -62,7 +62,8 @@ pub(super) fn read(
     }
 
     reader.universe = universe;
-    let rest = filled_lines(&text[from..]).map(|line| Line { start: from + line.start, ..line });
+    let rest = Text::new(&text[from..], &control).filled_lines();
+    let rest = rest.map(|line| Line { start: from + line.start, ..line });
     Some(
         body::read(rest, (left, y), reader).map(|rest| Body {
             size: (width.max(rest.size.0), y.abs_diff(top) + rest.size.1),
@@ -73,22 +74,23 @@ pub(super) fn read(
 
 impl Piece<'_> {
     /// Its cells, and the width of its rows.
-    fn read(&self, left: i64, universe: Universe) -> Option<(Universe, u64)> {
+    fn read(&self, left: i64, universe: Universe, control: &Control) -> Option<(Universe, u64)> {
         if !is_plain(self.text.as_bytes()) {
             return None;
         }
         let settings = universe.settings();
-        let mut reader = Reader { universe, ..Reader::new(settings) };
+        let mut reader = Reader { universe, ..Reader::new(settings, control) };
+        let lines = Text::new(self.text, control).filled_lines();
         let Body { size: (width, rows), .. } =
-            body::read(filled_lines(self.text), (left, self.top), &mut reader).ok()?;
+            body::read(lines, (left, self.top), &mut reader).ok()?;
         // The reader counts the row that the last `$` opens.
-        let is_sound = rows - 1 == self.rows && !reader.facts.has(Severity::Error);
+        let is_sound = rows.checked_sub(1) == Some(self.rows) && !reader.facts.has(Severity::Error);
         is_sound.then_some((reader.universe, width))
     }
 }
 
-fn count_rows(text: &str) -> Option<u64> {
-    memchr_iter(b'$', text.as_bytes()).try_fold(0u64, |rows, at| {
+fn count_rows(text: &str, control: &Control) -> Option<u64> {
+    until_cancelled(memchr_iter(b'$', text.as_bytes()), control).try_fold(0u64, |rows, at| {
         let before = text[..at].trim_end_matches(|c: char| c.is_ascii_digit());
         rows.checked_add(whole_number(&text[before.len()..at]).unwrap_or(1))
     })
@@ -122,7 +124,9 @@ mod tests {
 
     #[test]
     fn only_plain_runs_are_shared() {
-        let is_shared = |text: &str| read(text, 0, (0, 0), &mut Reader::new(on(3))).is_some();
+        let is_shared = |text: &str| {
+            read(text, 0, (0, 0), &mut Reader::new(on(3), &Control::default())).is_some()
+        };
         assert!(is_shared(&runs()));
         assert!(is_shared(&runs().replace('\n', "\r\n")));
         assert!(!is_shared(&runs().replace("o!", "\n#C a comment!\no!")));

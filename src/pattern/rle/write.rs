@@ -2,16 +2,22 @@
 
 use std::io::{self, Write};
 
-use super::{body_lines, split};
-use crate::engine::Settings;
-use crate::pattern::lines::is_blank;
-use crate::pattern::write::hash_comments;
-use crate::pattern::{Format, Pattern, parse};
+use super::parts::{body_lines, split};
+use super::read::read;
+use crate::engine::{Control, Settings};
+use crate::pattern::PatternRef;
+use crate::pattern::lines::{Text, is_blank, until_cancelled};
+use crate::pattern::reader::Reader;
+use crate::pattern::writer::hash_comments;
 
 const LINE_LENGTH: usize = 70;
 
-pub(in crate::pattern) fn write(pattern: &Pattern, out: &mut dyn Write) -> io::Result<()> {
-    let universe = &pattern.universe;
+pub(in crate::pattern) fn write(
+    pattern: PatternRef,
+    out: &mut dyn Write,
+    control: &Control,
+) -> io::Result<()> {
+    let universe = pattern.universe;
     let (left, top, width, height) =
         universe.bounds().map_or((0, 0, 0, 0), |b| (b.x, b.y, b.width, b.height));
     // Golly looks for this line before all others.
@@ -24,7 +30,7 @@ pub(in crate::pattern) fn write(pattern: &Pattern, out: &mut dyn Write) -> io::R
     writeln!(out, "x = {width}, y = {height}, rule = {}", universe.rule())?;
     let mut wrapper = Wrapper { out, line: Vec::new() };
     let (mut column, mut row) = (left, top);
-    for (x, y, length) in universe.runs() {
+    for (x, y, length) in until_cancelled(universe.runs(), control) {
         if y != row {
             wrapper.run(y.abs_diff(row), b'$')?;
             (column, row) = (left, y);
@@ -73,11 +79,12 @@ impl Wrapper<'_> {
 ///
 /// It works on the text and not the cells, so the letters that mark some cells stay, as does the
 /// rule's spelling.
-pub(in crate::pattern) fn rewrap(text: &str) -> io::Result<String> {
+pub(in crate::pattern) fn rewrap(text: Text, settings: Settings) -> io::Result<String> {
     let (mut body, mut token) = (Vec::new(), String::new());
     let mut wrapper = Wrapper { out: &mut body, line: Vec::new() };
     let runs = body_lines(text).filter(|line| !line.text.starts_with('#'));
-    for character in runs.flat_map(|line| line.text.chars()).filter(|&c| !is_blank(c)) {
+    let characters = until_cancelled(runs.flat_map(|line| line.text.chars()), text.control);
+    for character in characters.filter(|&c| !is_blank(c)) {
         token.push(character);
         if !character.is_ascii_digit() {
             wrapper.token(token.as_bytes())?;
@@ -91,7 +98,9 @@ pub(in crate::pattern) fn rewrap(text: &str) -> io::Result<String> {
         return Ok(format!("{}\n{body}", header.line.text));
     }
     let (width, height) = header.as_ref().and_then(|header| header.size).unwrap_or_else(|| {
-        let bounds = parse(&body, Format::Rle, Settings::default()).pattern.universe.bounds();
+        let mut reader = Reader::new(settings, text.control);
+        let outcome = read(Text::new(&body, text.control), &mut reader);
+        let bounds = reader.finish(outcome).pattern.universe.bounds();
         bounds
             .map_or((0, 0), |it| (it.x.unsigned_abs() + it.width, it.y.unsigned_abs() + it.height))
     });
@@ -99,13 +108,13 @@ pub(in crate::pattern) fn rewrap(text: &str) -> io::Result<String> {
 }
 
 /// RLE that we wrote, from its header on, with the rule as the header of `model` has it.
-pub(in crate::pattern) fn respell_rule(fresh: &str, model: &str) -> String {
+pub(in crate::pattern) fn respell_rule(fresh: &str, model: Text) -> String {
     let (header, body) = fresh.split_once('\n').unwrap_or((fresh, ""));
     let size = header.split_once(", rule").map_or(header, |(size, _)| size);
     format!("{size}{}\n{body}", rule_field(model))
 }
 
-fn rule_field(text: &str) -> String {
+fn rule_field(text: Text) -> String {
     let rule = split(text).0.header.and_then(|header| header.rule);
     rule.map_or(String::new(), |rule| format!(", rule = {}", rule.text))
 }

@@ -1,5 +1,6 @@
 //! Tests of reading and writing, across the formats.
 
+mod cancelling;
 mod faults;
 mod reading;
 mod rewriting;

@@ -1,0 +1,101 @@
+//! A pattern: a universe with a name, an author and comments.
+
+use std::sync::Arc;
+
+use super::shape;
+use crate::engine::{Control, Error, Rule, Universe};
+
+/// A universe, with what its file says about it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Pattern {
+    /// The cells, the rule and the generation.
+    pub universe: Universe,
+    /// What the pattern is called.
+    pub name: Option<String>,
+    /// Who found or built it.
+    pub author: Option<String>,
+    /// The other comments, a line each.
+    pub comments: Vec<String>,
+    /// Whether the coordinates were stated. If not, a bounded grid centres the pattern.
+    pub(crate) placed: bool,
+}
+
+impl From<Universe> for Pattern {
+    fn from(universe: Universe) -> Self {
+        Pattern { universe, name: None, author: None, comments: Vec::new(), placed: true }
+    }
+}
+
+impl Pattern {
+    /// Parts the cells from what is said about them.
+    pub(crate) fn into_parts(self) -> (Universe, Metadata) {
+        let Pattern { universe, name, author, comments, .. } = self;
+        (universe, Metadata { name, author, comments: comments.into() })
+    }
+
+    pub(crate) fn from_parts(universe: Universe, metadata: &Metadata) -> Self {
+        let Metadata { name, author, comments } = metadata.clone();
+        Pattern { name, author, comments: comments.to_vec(), ..universe.into() }
+    }
+
+    /// Changes the rule. A pattern that states no position moves to the middle of a bounded grid.
+    pub(crate) fn set_rule(&mut self, rule: Rule) -> Result<(), Error> {
+        self.change_rule(rule, &Control::default())
+    }
+
+    /// [`Self::set_rule`] that can be cancelled.
+    pub(super) fn change_rule(&mut self, rule: Rule, control: &Control) -> Result<(), Error> {
+        if rule.grid().is_none() || self.placed {
+            return self.universe.set_rule(rule);
+        }
+        let mut centred = match self.universe.bounds() {
+            Some(bounds) => {
+                let corner = (-((bounds.width / 2) as i64), -((bounds.height / 2) as i64));
+                shape::place(&self.universe, shape::Orientation::SAME, corner, control)?
+            }
+            None => self.universe.clone(),
+        };
+        centred.set_rule(rule)?;
+        self.universe = centred;
+        self.placed = true;
+        Ok(())
+    }
+}
+
+/// A pattern's name, author and comments, to keep beside a universe that changes. Clones share
+/// the comments.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Metadata {
+    pub name: Option<String>,
+    pub author: Option<String>,
+    pub comments: Arc<[String]>,
+}
+
+impl Metadata {
+    pub(crate) fn with<'a>(&'a self, universe: &'a Universe) -> PatternRef<'a> {
+        let (name, author) = (self.name.as_deref(), self.author.as_deref());
+        PatternRef { universe, name, author, comments: &self.comments }
+    }
+}
+
+/// A borrowed pattern, so that writing a shared universe does not copy it.
+#[derive(Clone, Copy)]
+pub(crate) struct PatternRef<'a> {
+    pub universe: &'a Universe,
+    pub name: Option<&'a str>,
+    pub author: Option<&'a str>,
+    pub comments: &'a [String],
+}
+
+impl<'a> From<&'a Pattern> for PatternRef<'a> {
+    fn from(Pattern { universe, name, author, comments, .. }: &'a Pattern) -> Self {
+        PatternRef { universe, name: name.as_deref(), author: author.as_deref(), comments }
+    }
+}
+
+impl<'a> From<&'a Universe> for PatternRef<'a> {
+    fn from(universe: &'a Universe) -> Self {
+        PatternRef { universe, name: None, author: None, comments: &[] }
+    }
+}

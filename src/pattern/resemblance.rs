@@ -1,0 +1,39 @@
+//! What a line looks like: cells, runs or words.
+
+use super::lines::is_blank;
+
+/// How many characters of a line, and how many lines of a picture, are looked at.
+pub(super) const SAMPLE: usize = 200;
+
+pub(super) fn is_cell(character: char) -> bool {
+    matches!(character, '.' | 'O' | 'o' | '*')
+}
+
+pub(super) fn is_run(character: char) -> bool {
+    matches!(character, '0'..='9' | 'b' | 'o' | 'B' | 'O' | '$' | '!')
+}
+
+/// Whether at least `share` of the first visible characters pass `test`.
+pub(super) fn is_mostly(text: &str, test: impl Fn(char) -> bool, share: f32) -> bool {
+    let sample = text.chars().filter(|&c| !is_blank(c)).take(SAMPLE);
+    sample.clone().filter(|&c| test(c)).count() as f32 >= share * sample.count() as f32
+}
+
+/// Whether a line could be the runs of an RLE file, of any number of states and with a few faults.
+pub(crate) fn looks_like_runs(text: &str) -> bool {
+    let runs = text.split('!').next().unwrap_or(text);
+    let is_tag = |c: char| is_run(c) || matches!(c, '.' | 'x'..='z' | 'A'..='X');
+    let has_end = runs.len() < text.len() || runs.contains('$');
+    if has_end {
+        return is_mostly(runs, is_run, 0.5) && !is_prose(runs) || is_mostly(runs, is_tag, 0.9);
+    }
+    runs.contains(['o', 'b']) && is_mostly(runs, is_run, 1.0)
+}
+
+/// Whether a line is made of words, as no line of cells is.
+pub(super) fn is_prose(text: &str) -> bool {
+    let is_foreign = |c: char| c.is_alphabetic() && !"boxBOX".contains(c);
+    let mut foreign = text.chars().take(SAMPLE).filter(|&c| is_foreign(c));
+    let is_varied = foreign.next().is_some_and(|first| foreign.any(|other| other != first));
+    is_varied && is_mostly(text, is_foreign, 0.3)
+}
