@@ -20,6 +20,7 @@ mod analysis;
 mod cli;
 mod engine;
 mod game;
+mod load;
 mod pattern;
 mod server;
 mod workbench;
@@ -27,8 +28,8 @@ mod workbench;
 #[doc(hidden)]
 pub use cli::main;
 pub use engine::{Bounds, Error, Rule, RuleError, Universe};
+pub use load::read;
 pub use pattern::{Format, Pattern, ReadError, UnknownFormat, WriteError, write};
 #[cfg(fuzzing)]
 #[doc(hidden)]
 pub use workbench::fuzzing;
-pub use workbench::read;

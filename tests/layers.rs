@@ -3,13 +3,14 @@
 use std::fs;
 use std::path::Path;
 
-const LAYERS: [(&str, &[&str]); 6] = [
+const LAYERS: [(&str, &[&str]); 7] = [
     ("engine", &[]),
     ("pattern", &["engine"]),
     ("analysis", &["engine", "pattern"]),
     ("game", &["engine", "pattern"]),
     ("workbench", &["engine", "pattern", "analysis", "game"]),
-    ("server", &["engine", "pattern", "analysis", "game", "workbench"]),
+    ("load", &["engine", "pattern", "game", "workbench"]),
+    ("server", &["engine", "pattern", "analysis", "game", "workbench", "load"]),
 ];
 
 fn each_file(folder: &Path, visit: &mut impl FnMut(&Path, String)) {

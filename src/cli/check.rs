@@ -4,11 +4,10 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use super::input::{self, Kind};
+use super::input::{self, Kind, kind_parser};
 use super::printable;
-use crate::engine::Settings;
-use crate::pattern::{self, Problem, Severity};
-use crate::workbench::{format_of, parse};
+use crate::load::Loader;
+use crate::pattern::{Problem, Severity};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -16,7 +15,7 @@ pub(super) struct Args {
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Read the files as this format, whatever they look like
-    #[arg(long, value_name = "FORMAT", value_parser = Kind::parser(), ignore_case = true)]
+    #[arg(long, value_name = "FORMAT", value_parser = kind_parser(), ignore_case = true)]
     from: Option<Kind>,
     /// Fail on warnings too
     #[arg(long)]
@@ -51,17 +50,17 @@ fn check(path: &Path, from: Option<Kind>) -> Vec<(Severity, String)> {
             return vec![(Severity::Error, printable(&line))];
         }
     };
-    let text = match pattern::decode(&bytes) {
+    let text = match input::decode(bytes) {
         Ok(text) => text,
         Err(error) => return report("", &[Problem::error(0..0, error)]),
     };
-    let format = format_of(&text, path);
-    match from.or(format.map(Kind::Pattern)) {
-        Some(Kind::Pattern(format)) => {
-            report(&text, &parse(&text, format, Settings::default()).problems)
-        }
-        Some(Kind::Text) => Vec::new(),
-        None => {
+    match from.unwrap_or_else(|| Kind::of(&text, path)) {
+        Kind::Pattern(format) => match Loader::default().parse(&text, format) {
+            Ok(parsed) => report(&text, &parsed.problems),
+            Err(error) => report("", &[Problem::error(0..0, error)]),
+        },
+        Kind::Text if from.is_some() => Vec::new(),
+        Kind::Text => {
             let message = "this is in no pattern format, so its printing characters are the cells";
             report(&text, &[Problem::warning(0..0, message)])
         }

@@ -2,39 +2,28 @@
 
 use std::io::{self, Read, Write};
 use std::num::NonZero;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, anyhow, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::printable;
-use crate::engine::{Algorithm, MAX_GENERATION, Rule, Settings, Universe};
-use crate::game::text;
-use crate::pattern::{self, Format, MAX_FILE_SIZE, Pattern, Problem, Severity};
-use crate::workbench::{format_of, parse};
-
-pub(super) const TAB_WIDTH: usize = 8;
+use crate::engine::{Algorithm, Control, MAX_GENERATION, Rule, Settings};
+use crate::load::{self, Found, LoadError, Loader};
+pub(super) use crate::load::{Kind, TAB_WIDTH};
+use crate::pattern::{self, Format, MAX_FILE_SIZE, Pattern, Problem, ReadError, Severity};
 
 /// What `--from` and `--to` take.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
-    /// Printing characters are alive, and a picture is made of asterisks.
-    Text,
-    Pattern(Format),
-}
-
-impl Kind {
-    pub(super) fn parser() -> impl TypedValueParser<Value = Kind> {
-        let names = std::iter::once("text").chain(Format::ALL.map(Format::name));
-        PossibleValuesParser::new(names).map(|name| name.parse().map_or(Kind::Text, Kind::Pattern))
-    }
+pub(super) fn kind_parser() -> impl TypedValueParser<Value = Kind> {
+    let names = std::iter::once("text").chain(Format::ALL.map(Format::name));
+    PossibleValuesParser::new(names).map(|name| name.parse().map_or(Kind::Text, Kind::Pattern))
 }
 
 #[derive(clap::Args, Default)]
 #[group(skip)]
 pub(super) struct Options {
     /// Read the input as this format, whatever it looks like
-    #[arg(long, value_name = "FORMAT", value_parser = Kind::parser(), ignore_case = true)]
+    #[arg(long, value_name = "FORMAT", value_parser = kind_parser(), ignore_case = true)]
     pub from: Option<Kind>,
     /// Use this rule in place of the input's, such as B36/S23, HighLife or B3/S23:T80,24
     #[arg(long)]
@@ -103,6 +92,10 @@ impl Options {
         }
     }
 
+    pub(super) fn loader(&self) -> Loader {
+        Loader::new(self.settings(), &Control::default())
+    }
+
     /// The rule of `--rule`.
     pub(super) fn rule(&self) -> anyhow::Result<Option<Rule>> {
         self.rule.as_deref().map(str::parse).transpose().context("--rule")
@@ -112,12 +105,10 @@ impl Options {
     /// Warnings go to standard error.
     pub(super) fn load(&self, input: &Path) -> anyhow::Result<Loaded> {
         let rule = self.rule()?;
-        let mut loaded = match find(input) {
-            Some(path) => self.load_file(&path)?,
-            None => {
-                let mut pattern = named(input)?;
-                pattern.universe.configure(self.settings());
-                Loaded { pattern, kind: Kind::Pattern(Format::Rle), text: None }
+        let mut loaded = match self.find(input)? {
+            Found::File(path) => self.load_file(&path)?,
+            Found::Pattern(pattern) => {
+                Loaded { pattern: *pattern, kind: Kind::Pattern(Format::Rle), text: None }
             }
         };
         if let Some(rule) = rule {
@@ -126,17 +117,28 @@ impl Options {
         Ok(loaded)
     }
 
+    fn find(&self, input: &Path) -> anyhow::Result<Found> {
+        if input == Path::new("-") {
+            return Ok(Found::File(input.into()));
+        }
+        let name = input.display();
+        self.loader().find(input, Some(Path::new(""))).map_err(|error| {
+            let LoadError::Unknown { advice, .. } = error else {
+                return anyhow!("{name}: {error}");
+            };
+            let is_path = input.extension().is_some() || input.components().count() > 1;
+            match input.metadata() {
+                Ok(_) => anyhow!("{name} is a folder, not a file"),
+                Err(cause) if is_path => anyhow!("{name}: {cause}"),
+                Err(_) => anyhow!("no file or pattern is named `{name}`: {advice}"),
+            }
+        })
+    }
+
     fn load_file(&self, path: &Path) -> anyhow::Result<Loaded> {
-        let bytes = read(path)?;
-        let text = pattern::decode(&bytes).with_context(|| label(path))?;
-        // A file that is named as a pattern but looks like none is more likely broken than text.
-        let kind = self.from.or_else(|| format_of(&text, path).map(Kind::Pattern));
-        let kind = kind.unwrap_or(Kind::Text);
-        let Kind::Pattern(format) = kind else {
-            let pattern = from_text(&text, self.settings()).with_context(|| label(path))?;
-            return Ok(Loaded { pattern, kind, text: Some(text.into_owned()) });
-        };
-        let mut parsed = parse(&text, format, self.settings());
+        let text = decode(read(path)?).with_context(|| label(path))?;
+        let kind = self.from.unwrap_or_else(|| Kind::of(&text, path));
+        let mut parsed = self.loader().interpret(&text, kind).with_context(|| label(path))?;
         if self.rule.is_some() {
             parsed.forgive_rule();
         }
@@ -150,39 +152,22 @@ impl Options {
             // A warning that cannot be shown is no reason to stop.
             let _ = writeln!(io::stderr(), "{}", describe(path, &text, warning));
         }
-        Ok(Loaded { pattern: parsed.pattern, kind, text: None })
+        Ok(Loaded { pattern: parsed.pattern, kind, text: (kind == Kind::Text).then_some(text) })
     }
-}
-
-/// The file that an input names, which is `-` for standard input.
-fn find(input: &Path) -> Option<PathBuf> {
-    if input == Path::new("-") {
-        return Some(input.into());
-    }
-    pattern::locate(input, Path::new(""))
-}
-
-fn named(input: &Path) -> anyhow::Result<Pattern> {
-    let name = input.to_string_lossy();
-    pattern::named(&name).map_err(|error| {
-        let is_path = input.extension().is_some() || input.components().count() > 1;
-        match input.metadata() {
-            _ if pattern::apgcode::looks_like(&name) => anyhow!("{name}: {error}"),
-            Ok(_) => anyhow!("{name} is a folder, not a file"),
-            Err(cause) if is_path => anyhow!("{name}: {cause}"),
-            Err(_) => anyhow!("no file or pattern is named `{name}`: {}", pattern::advice(&name)),
-        }
-    })
 }
 
 /// The bytes of a file, or of standard input for `-`.
 pub(super) fn read(path: &Path) -> anyhow::Result<Vec<u8>> {
     if path != Path::new("-") {
-        return pattern::read_bytes(path).with_context(|| label(path));
+        return pattern::read_bytes(path, &Control::default()).with_context(|| label(path));
     }
     let mut bytes = Vec::new();
     io::stdin().take(MAX_FILE_SIZE as u64 + 1).read_to_end(&mut bytes).context("standard input")?;
     Ok(bytes)
+}
+
+pub(super) fn decode(bytes: Vec<u8>) -> Result<String, ReadError> {
+    pattern::decode_owned(bytes, &Control::default())
 }
 
 pub(super) fn label(path: &Path) -> String {
@@ -201,11 +186,5 @@ pub(super) fn describe(path: &Path, text: &str, problem: &Problem) -> String {
 }
 
 pub(super) fn from_text(text: &str, settings: Settings) -> anyhow::Result<Pattern> {
-    let cells = text::cells(text, TAB_WIDTH)?;
-    let mut universe = Universe::new(Rule::default());
-    universe.configure(settings);
-    for y in 0..cells.height() {
-        universe.set_bits(0, y as i64, cells.row(y))?;
-    }
-    Ok(Pattern { placed: false, ..universe.into() })
+    Ok(load::from_text(text, settings, &Control::default())?)
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail};
 use serde::Serialize;
 
-use super::input::{Kind, Loaded};
+use super::input::{Kind, Loaded, kind_parser};
 use crate::engine::{Bounds, Universe};
 use crate::game::text;
 use crate::pattern::{self, Format};
@@ -15,7 +15,7 @@ use crate::pattern::{self, Format};
 #[group(skip)]
 pub(super) struct Options {
     /// Write this format [default: that of FILE's extension, or else the input's]
-    #[arg(long, value_name = "FORMAT", value_parser = Kind::parser(), ignore_case = true)]
+    #[arg(long, value_name = "FORMAT", value_parser = kind_parser(), ignore_case = true)]
     pub to: Option<Kind>,
     /// Write to this file, atomically, and through gzip if it ends in .gz
     #[arg(short, long, value_name = "FILE")]

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use serde::Serialize;
 
 use super::{output, printable};
-use crate::pattern::{builtins, library_files};
+use crate::load;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -27,6 +27,22 @@ struct Entry {
 }
 
 impl Entry {
+    fn new(entry: &load::Entry) -> Self {
+        let builtin = match entry {
+            load::Entry::Builtin(builtin) => Some(*builtin),
+            load::Entry::Library { .. } => None,
+        };
+        let discovery = builtin.and_then(|builtin| builtin.discovery);
+        Entry {
+            name: builtin.map_or_else(|| entry.name().into(), |builtin| builtin.slug()),
+            kind: builtin.map_or("library", |builtin| builtin.class.label()),
+            description: entry.description(),
+            discoverer: discovery.map(|(who, _)| who),
+            year: discovery.map(|(_, year)| year),
+            aliases: builtin.map_or(&[], |builtin| builtin.aliases),
+        }
+    }
+
     fn line(&self) -> String {
         let credit = self.discoverer.zip(self.year).map(|(who, year)| format!(" ({who}, {year})"));
         let Entry { name, kind, description, .. } = self;
@@ -35,23 +51,7 @@ impl Entry {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let built_in = builtins().iter().map(|builtin| Entry {
-        name: builtin.slug(),
-        kind: builtin.class.label(),
-        description: builtin.description.into(),
-        discoverer: builtin.discovery.map(|(who, _)| who),
-        year: builtin.discovery.map(|(_, year)| year),
-        aliases: builtin.aliases,
-    });
-    let own = library_files().into_iter().map(|(name, path)| Entry {
-        name,
-        kind: "library",
-        description: path.display().to_string(),
-        discoverer: None,
-        year: None,
-        aliases: &[],
-    });
-    let mut entries: Vec<_> = built_in.chain(own).collect();
+    let mut entries: Vec<_> = load::catalogue().iter().map(Entry::new).collect();
     if let Some(search) = &args.search {
         let plain = |text: &str| text.to_lowercase().replace('-', " ");
         entries.retain(|it| plain(&(it.line() + &it.aliases.join(" "))).contains(&plain(search)));

@@ -9,7 +9,7 @@ use anyhow::{Context, anyhow};
 
 use super::{input, printable};
 use crate::engine::Control;
-use crate::pattern;
+use crate::pattern::Pattern;
 use crate::workbench::Workbench;
 
 /// How long printed lines may wait.
@@ -28,20 +28,20 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let file = args.file.or(args.keys.is_none().then(|| "-".into()));
-    let on = |universe| {
-        let mut bench = Workbench::batch(universe);
+    let on = |pattern: Pattern| {
+        let mut bench = Workbench::batch(pattern);
         bench.allow_files(PathBuf::new());
         bench
     };
     let mut bench = on(super::workbench::empty(&args.options)?);
     match file {
         None => {}
-        Some(file) if args.options.from.is_some() => {
-            bench = on(args.options.load(&file)?.pattern.universe)
-        }
+        Some(file) if args.options.from.is_some() => bench = on(args.options.load(&file)?.pattern),
         Some(file) if file == Path::new("-") => {
             let (bytes, name) = (input::read(&file)?, input::label(&file));
-            bench.run_text(&name, pattern::decode(&bytes).context(name.clone())?.into_owned());
+            let text = input::decode(bytes).context(name.clone())?;
+            let content = args.options.loader().content(text, name.as_ref());
+            bench.run_content(content.map_err(anyhow::Error::msg)?);
         }
         Some(file) => bench.run_file(&file),
     }

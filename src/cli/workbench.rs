@@ -3,7 +3,6 @@
 use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use crossterm::event::{
@@ -14,6 +13,7 @@ use crossterm::style::Color;
 use super::input;
 use super::terminal::{Terminal, arrow, colored, control_key};
 use crate::engine::Universe;
+use crate::pattern::Pattern;
 use crate::workbench::{INTERRUPT, Workbench};
 
 /// The status bar and the command line.
@@ -34,16 +34,18 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     Terminal::check()?;
-    let on = |universe| {
-        let mut bench = Workbench::centred(Arc::new(universe), 1, 1);
+    let on = |pattern| {
+        let mut bench = Workbench::from_pattern(pattern, 1, 1);
         bench.allow_files(PathBuf::new());
         bench
     };
     let mut bench = on(empty(&args.options)?);
-    if let Some(input) = &args.input
-        && (args.options.from.is_some() || !bench.open_program(input))
-    {
-        bench = on(args.options.load(input)?.pattern.universe);
+    if let Some(input) = &args.input {
+        let as_it_looks = args.options.from.is_none();
+        match as_it_looks.then(|| args.options.loader().program(input)).flatten() {
+            Some(program) => bench.open_program(program),
+            None => bench = on(args.options.load(input)?.pattern),
+        }
     }
     let mut terminal = Terminal::open()?;
     let (width, height) = terminal.size_above(RESERVED_ROWS);
@@ -53,11 +55,11 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// A universe with the rule and limits of the flags.
-pub(super) fn empty(options: &input::Options) -> anyhow::Result<Universe> {
+/// A pattern with no cells, and the rule and limits of the flags.
+pub(super) fn empty(options: &input::Options) -> anyhow::Result<Pattern> {
     let mut universe = Universe::new(options.rule()?.unwrap_or_default());
     universe.configure(options.settings());
-    Ok(universe)
+    Ok(universe.into())
 }
 
 /// Runs the workbench until the user quits.

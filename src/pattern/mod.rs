@@ -19,7 +19,6 @@ mod format;
 mod forwarders;
 mod layout;
 mod least_size;
-mod library;
 mod life105;
 mod life106;
 pub(crate) mod lines;
@@ -39,12 +38,11 @@ mod write;
 mod writer;
 
 pub(crate) use atomic::{write_atomically, write_file};
-pub(crate) use builtin::{Builtin, Class, advice, builtins, named};
-pub(crate) use decode::{MAX_FILE_SIZE, decode, read_bytes};
+pub(crate) use builtin::{Builtin, Class, advice, builtin, builtins, is_same_name, named};
+pub(crate) use decode::{MAX_FILE_SIZE, check_plain, decode, decode_owned, read_bytes};
 pub(crate) use detect::{could_be_keys, detect, format_of, starts_with_keys};
 pub use format::{Format, UnknownFormat};
 pub(crate) use forwarders::{rewrite, save, tidy, written};
-pub(crate) use library::{library_files, locate};
 pub use model::Pattern;
 pub(crate) use model::{Metadata, PatternRef};
 pub use problem::ReadError;
@@ -52,6 +50,7 @@ pub(crate) use problem::{Parsed, Problem, Severity};
 #[cfg(any(test, fuzzing))]
 pub(crate) use read::parse;
 pub(crate) use read::read_as;
+pub(crate) use reader::quoted;
 pub(crate) use resemblance::looks_like_runs;
 #[allow(unused_imports)]
 pub(crate) use rewrite::{replace_cells, tidy_rle};

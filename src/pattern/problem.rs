@@ -133,6 +133,11 @@ impl ReadError {
         ReadError { place: None, cause: cause.to_string() }
     }
 
+    /// The message without the place.
+    pub(crate) fn cause(&self) -> &str {
+        &self.cause
+    }
+
     /// The line and the column of the fault, counting from 1, if it has a place.
     pub fn place(&self) -> Option<(usize, usize)> {
         self.place

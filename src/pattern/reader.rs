@@ -290,7 +290,7 @@ pub(super) fn append_digit(number: u64, digit: u8) -> u64 {
 }
 
 /// A short piece of a file, fit for a message.
-pub(super) fn quoted(text: &str) -> String {
+pub(crate) fn quoted(text: &str) -> String {
     let shown: String = text.chars().take(40).flat_map(char::escape_debug).collect();
     let more = if text.chars().nth(40).is_some() { "…" } else { "" };
     format!("`{shown}{more}`")

@@ -1,11 +1,13 @@
 //! Points and sets of cells. A set is a [`Universe`] that never runs.
 
 use super::fault::{Fault, Result};
+use super::limits::MAX_CELLS;
+use super::scratch::Scratch;
 use crate::engine::{Bounds, Control, Rule, Universe};
+use crate::pattern::shape::fill_run;
 
-/// The most cells that one command handles, so that each ends soon and can be followed by an
-/// interrupt.
-pub(super) const MAX_CELLS: u128 = 1 << 24;
+/// The columns and rows that are copied between two looks at the `Control`.
+const BLOCK: (u64, u64) = (1 << 14, 256);
 
 /// A cell's place, always within the coordinate limit. Points sort in reading order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -69,35 +71,54 @@ pub(super) fn none(like: &Universe) -> Universe {
 }
 
 /// The live cells in an area, and how many cells had to be looked at.
-pub(super) fn within(universe: &Universe, area: Bounds) -> Result<(Universe, u128)> {
-    let mut set = none(universe);
+pub(super) fn within(
+    universe: &Universe,
+    area: Bounds,
+    scratch: &mut Scratch,
+) -> Result<(Universe, u128)> {
     let size = u128::from(area.width) * u128::from(area.height);
     let population = universe.population();
     if size <= population.min(MAX_CELLS) {
-        let bitmap = universe.bitmap(area);
-        for (row, y) in (area.y..=area.bottom()).enumerate() {
-            set.set_bits(area.x, y, bitmap.row(row))?;
-        }
-        return Ok((set, size));
+        return Ok((scratch.build(|set, control| copy_area(universe, area, set, control))?, size));
     }
     if population > MAX_CELLS {
         return Err(Fault::TooManyCells(population));
     }
-    for (x, y, width) in universe.runs() {
-        if let Some(part) = area.intersection(Bounds { x, y, width, height: 1 }) {
-            set.set_run(part.x, y, part.width, true)?;
+    let set = scratch.build(|set, control| {
+        for (x, y, width) in universe.runs() {
+            control.check()?;
+            if let Some(part) = area.intersection(Bounds { x, y, width, height: 1 }) {
+                fill_run(set, (part.x, y, part.width), control)?;
+            }
         }
-    }
+        Ok(())
+    })?;
     Ok((set, population))
 }
 
+fn copy_area(from: &Universe, area: Bounds, to: &mut Universe, control: &Control) -> Result<()> {
+    for y in (area.y..=area.bottom()).step_by(BLOCK.1 as usize) {
+        for x in (area.x..=area.right()).step_by(BLOCK.0 as usize) {
+            control.check()?;
+            let block = Bounds { x, y, width: BLOCK.0, height: BLOCK.1 };
+            let bitmap = from.bitmap(block.intersection(area).unwrap_or_default());
+            for row in 0..bitmap.height() {
+                to.set_bits(x, y + row as i64, bitmap.row(row))?;
+            }
+        }
+    }
+    Ok(())
+}
+
 /// The whole row of live cells that a live cell lies in.
-fn run_through(universe: &Universe, Point { x, y }: Point) -> Result<Bounds> {
+fn run_through(universe: &Universe, Point { x, y }: Point, control: &Control) -> Result<Bounds> {
     let end = |way: i64| {
-        let live = (1..=MAX_CELLS as i64).take_while(|n| universe.get(x + n * way, y)).count();
+        let goes_on = |n: &i64| universe.get(x + n * way, y) && !control.is_cancelled();
+        let live = (1..=MAX_CELLS as i64).take_while(goes_on).count();
         x + live as i64 * way
     };
     let run = Bounds::spanning(end(-1), y, end(1), y);
+    control.check()?;
     let fits = u128::from(run.width) <= MAX_CELLS;
     if fits { Ok(run) } else { Err(Fault::TooManyCells(universe.population())) }
 }
@@ -116,15 +137,16 @@ pub(super) fn flood(
         if seen.get(cell.x, cell.y) {
             continue;
         }
-        let run = run_through(universe, cell)?;
+        let run = run_through(universe, cell, control)?;
         (first, count) = (first.min(Point { x: run.x, y: run.y }), count + u128::from(run.width));
         if count > MAX_CELLS {
             return Err(Fault::TooManyCells(universe.population()));
         }
-        seen.set_run(run.x, run.y, run.width, true)?;
+        fill_run(seen, (run.x, run.y, run.width), control)?;
         for y in [run.y - 1, run.y + 1] {
             let mut was_alive = false;
             for x in run.x - 1..=run.right() + 1 {
+                control.check()?;
                 let alive = universe.get(x, y);
                 if alive && !was_alive && !seen.get(x, y) {
                     frontier.push(Point { x, y });
@@ -140,16 +162,22 @@ pub(super) fn flood(
 pub(super) fn next_cluster(
     universe: &Universe,
     after: Point,
-    control: &Control,
+    scratch: &mut Scratch,
 ) -> Result<Option<Point>> {
     let starts = || universe.runs().map(|(x, y, _)| Point { x, y });
-    let mut seen = none(universe);
-    for start in starts().skip_while(|&start| start <= after) {
-        if !seen.get(start.x, start.y) && flood(universe, start, &mut seen, control)? == start {
-            return Ok(Some(start));
+    let mut found = None;
+    scratch.build(|seen, control| {
+        for start in starts() {
+            control.check()?;
+            let is_new = start > after && !seen.get(start.x, start.y);
+            if is_new && flood(universe, start, seen, control)? == start {
+                found = Some(start);
+                break;
+            }
         }
-    }
-    Ok(starts().next())
+        Ok(())
+    })?;
+    Ok(found.or_else(|| starts().next()))
 }
 
 /// The set with each cell's offset from `from` changed by `turn`, and then measured from `to`.
@@ -158,16 +186,18 @@ pub(super) fn moved(
     from: Point,
     to: Point,
     turn: impl Fn(Offset) -> Offset,
+    scratch: &mut Scratch,
 ) -> Result<Universe> {
     let place = |x, y| {
         to.plus(turn(Point { x, y }.minus(from))).map_err(|_| crate::engine::Error::OutOfRange)
     };
-    let mut placed = none(set);
-    for (x, y, length) in set.runs() {
-        let line = between(place(x, y)?, place(x.saturating_add_unsigned(length - 1), y)?);
-        for y in line.y..=line.bottom() {
-            placed.set_run(line.x, y, line.width, true)?;
+    scratch.build(|placed, control| {
+        for (x, y, length) in set.runs() {
+            let line = between(place(x, y)?, place(x.saturating_add_unsigned(length - 1), y)?);
+            for y in line.y..=line.bottom() {
+                fill_run(placed, (line.x, y, line.width), control)?;
+            }
         }
-    }
-    Ok(placed)
+        Ok(())
+    })
 }

@@ -1,8 +1,7 @@
 //! Integer arithmetic: `+ - * / %`, parentheses and variables.
 
 use super::fault::{Fault, Result};
-
-pub(super) const MAX_EXPRESSION_DEPTH: usize = 200;
+use super::limits::MAX_EXPRESSION_DEPTH;
 
 /// `variable` gives the value of a name. A `%` where a value belongs is looked up as the name `%`.
 pub(super) fn evaluate(text: &str, variable: impl FnMut(&str) -> Result<i64>) -> Result<i64> {

@@ -1,14 +1,12 @@
 //! Why a command fails.
 
-use super::cells::MAX_CELLS;
-use super::expression::MAX_EXPRESSION_DEPTH;
-use super::input::MAX_INPUT_DEPTH;
+use super::limits::{MAX_CELLS, MAX_EXPRESSION_DEPTH, MAX_INPUT_DEPTH};
 use crate::engine;
 
 pub(super) type Result<T> = std::result::Result<T, Fault>;
 
 /// A command that fails has changed no cell.
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 pub(super) enum Fault {
     #[error("{0:?} is not a command; `;help keys` lists them")]
     UnknownKey(char),
@@ -67,6 +65,9 @@ pub(super) enum Fault {
     Refused(&'static str),
     #[error("{name}: {cause}")]
     File { name: String, cause: String },
+    /// The loader's own words, which name the file.
+    #[error("{0}")]
+    Load(String),
     #[error(transparent)]
     Rule(#[from] engine::RuleError),
     #[error(transparent)]

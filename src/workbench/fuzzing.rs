@@ -46,7 +46,7 @@ pub fn parse(text: &str, format: Format) {
 
 /// Takes a file from its bytes, as loading does.
 pub fn load(bytes: &[u8]) {
-    if let Ok(text) = pattern::decode(bytes)
+    if let Ok(text) = pattern::decode(bytes, &Control::default())
         && let Some(format) = pattern::detect(&text)
     {
         parse(&text, format);

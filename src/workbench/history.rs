@@ -8,10 +8,12 @@ use std::sync::Arc;
 
 use super::cells::Point;
 use super::fault::Result;
-use crate::engine::{Changes, Universe};
+use super::scratch::unshare;
+use crate::engine::{Changes, Control, Universe};
+use crate::pattern::Metadata;
 
 const MAX_STEPS: usize = 1000;
-/// Past this, the oldest steps go. The latest always stays.
+/// Past this, or an eighth of the memory limit, the oldest steps go. The latest always stays.
 const MAX_BYTES: usize = 256 << 20;
 /// A step of more cells than this is a copy of the universe.
 pub(super) const MAX_TOGGLES: usize = 4096;
@@ -22,11 +24,12 @@ pub(super) struct State {
     pub(super) universe: Arc<Universe>,
     pub(super) cursor: Point,
     pub(super) changes: Changes,
+    pub(super) metadata: Metadata,
 }
 
 #[derive(Clone)]
 enum Cells {
-    Toggled(Vec<Point>),
+    Toggled(Arc<Vec<Point>>),
     Whole(Arc<Universe>),
 }
 
@@ -35,27 +38,33 @@ struct Step {
     cells: Cells,
     cursor: Point,
     changes: Changes,
+    metadata: Metadata,
 }
 
 impl Step {
     /// Exchanges the step's side of the change with that in `state`.
-    fn swap(&mut self, state: &mut State) -> Result<()> {
+    fn swap(&mut self, state: &mut State, control: &Control) -> Result<()> {
         match &mut self.cells {
-            Cells::Toggled(cells) => toggle(&mut state.universe, cells)?,
+            Cells::Toggled(cells) => toggle(&mut state.universe, cells, control)?,
             Cells::Whole(universe) => std::mem::swap(universe, &mut state.universe),
         }
         std::mem::swap(&mut self.cursor, &mut state.cursor);
         std::mem::swap(&mut self.changes, &mut state.changes);
+        std::mem::swap(&mut self.metadata, &mut state.metadata);
         Ok(())
     }
 }
 
 /// Toggles all of `cells`, or none on an error.
-pub(super) fn toggle(universe: &mut Arc<Universe>, cells: &[Point]) -> Result<()> {
+pub(super) fn toggle(
+    universe: &mut Arc<Universe>,
+    cells: &[Point],
+    control: &Control,
+) -> Result<()> {
     if cells.is_empty() {
         return Ok(());
     }
-    let universe = Arc::make_mut(universe);
+    let universe = unshare(universe, control)?;
     let mut flip = |&Point { x, y }| universe.set(x, y, !universe.get(x, y));
     for (done, cell) in cells.iter().enumerate() {
         if let Err(error) = flip(cell) {
@@ -66,15 +75,25 @@ pub(super) fn toggle(universe: &mut Arc<Universe>, cells: &[Point]) -> Result<()
     Ok(())
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct History {
     past: VecDeque<Step>,
     future: Vec<Step>,
     /// Changes still join the latest step.
     open: bool,
+    /// What the steps held when the latest copy of a universe was kept.
+    bytes: usize,
 }
 
 impl History {
+    pub(super) fn is_open(&self) -> bool {
+        self.open
+    }
+
+    pub(super) fn memory(&self) -> usize {
+        self.bytes
+    }
+
     pub(super) fn close_step(&mut self) {
         self.open = false;
     }
@@ -85,65 +104,80 @@ impl History {
             if self.past.len() == MAX_STEPS {
                 self.past.pop_front();
             }
-            let cells = Cells::Toggled(Vec::new());
-            self.past.push_back(Step { cells, cursor: state.cursor, changes: state.changes });
+            self.past.push_back(Step {
+                cells: Cells::Toggled(Arc::default()),
+                cursor: state.cursor,
+                changes: state.changes,
+                metadata: state.metadata.clone(),
+            });
         }
         let latest = self.past.len() - 1;
         &mut self.past[latest].cells
     }
 
-    /// Notes that `cells` have just been toggled in `state`.
-    pub(super) fn toggled(&mut self, state: &State, cells: &[Point]) -> Result<()> {
+    /// Toggles at most [`MAX_TOGGLES`] cells of `state`, as a part of the step.
+    pub(super) fn toggle(
+        &mut self,
+        state: &mut State,
+        cells: &[Point],
+        control: &Control,
+    ) -> Result<()> {
+        if let Some(Step { cells: Cells::Toggled(list), .. }) = self.past.back()
+            && self.open
+            && list.len() + cells.len() > MAX_TOGGLES
+        {
+            self.keep(state, control)?;
+        }
+        toggle(&mut state.universe, cells, control)?;
         if let Cells::Toggled(list) = self.step(state) {
-            list.extend(cells);
-            if list.len() > MAX_TOGGLES {
-                return self.keep(state);
-            }
+            Arc::make_mut(list).extend(cells);
         }
         Ok(())
     }
 
     /// Makes sure that the step can be undone, whatever happens to `state` next.
-    pub(super) fn keep(&mut self, state: &State) -> Result<()> {
+    pub(super) fn keep(&mut self, state: &State, control: &Control) -> Result<()> {
         let cells = self.step(state);
         let Cells::Toggled(list) = cells else { return Ok(()) };
         let mut before = Arc::clone(&state.universe);
-        toggle(&mut before, list)?;
+        toggle(&mut before, list, control)?;
         *cells = Cells::Whole(before);
-        let mut bytes = 0;
-        let fitting = self.past.iter().rev().take_while(|step| {
-            if let Cells::Whole(universe) = &step.cells {
-                bytes += universe.memory();
+        let most = MAX_BYTES.min(state.universe.settings().max_memory / 8);
+        let (mut kept, mut bytes) = (0, 0);
+        for step in self.past.iter().rev() {
+            let size = if let Cells::Whole(universe) = &step.cells { universe.memory() } else { 0 };
+            if kept > 0 && bytes + size > most {
+                break;
             }
-            bytes <= MAX_BYTES
-        });
-        let dropped = self.past.len() - fitting.count().max(1);
-        self.past.drain(..dropped);
+            (kept, bytes) = (kept + 1, bytes + size);
+        }
+        self.past.drain(..self.past.len() - kept);
+        self.bytes = bytes;
         Ok(())
     }
 
     /// `false` if there is nothing to undo.
-    pub(super) fn undo(&mut self, state: &mut State) -> Result<bool> {
+    pub(super) fn undo(&mut self, state: &mut State, control: &Control) -> Result<bool> {
         self.open = false;
         let Some(step) = self.past.back_mut() else { return Ok(false) };
-        step.swap(state)?;
+        step.swap(state, control)?;
         self.future.extend(self.past.pop_back());
         Ok(true)
     }
 
     /// `false` if there is nothing to redo.
-    pub(super) fn redo(&mut self, state: &mut State) -> Result<bool> {
+    pub(super) fn redo(&mut self, state: &mut State, control: &Control) -> Result<bool> {
         self.open = false;
         let Some(step) = self.future.last_mut() else { return Ok(false) };
-        step.swap(state)?;
+        step.swap(state, control)?;
         self.past.extend(self.future.pop());
         Ok(true)
     }
 
     /// What undo would make of `state`.
-    pub(super) fn before(&self, mut state: State) -> Result<State> {
+    pub(super) fn before(&self, mut state: State, control: &Control) -> Result<State> {
         if let Some(mut step) = self.past.back().cloned() {
-            step.swap(&mut state)?;
+            step.swap(&mut state, control)?;
         }
         Ok(state)
     }

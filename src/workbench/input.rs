@@ -7,11 +7,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::fault::{Fault, Result};
-use super::files::Place;
 use super::keyboard::Keyboard;
+use super::limits::MAX_INPUT_DEPTH;
+use super::place::Place;
 use super::syntax::{self, Command, Stop};
-
-pub(super) const MAX_INPUT_DEPTH: usize = 20;
 
 /// Commands as text.
 pub(super) struct Source {
@@ -56,6 +55,7 @@ impl Counter {
     }
 }
 
+#[derive(Clone)]
 pub(super) enum Role {
     /// A script is a file that stands in for the keyboard, so it is no nesting.
     File {
@@ -73,6 +73,7 @@ pub(super) enum Defined {
     Loop(Counter),
 }
 
+#[derive(Clone)]
 enum Reader {
     /// The tape holds the commands of the open definitions.
     Keyboard {
@@ -84,6 +85,7 @@ enum Reader {
     },
 }
 
+#[derive(Clone)]
 struct Level {
     reader: Reader,
     /// Where the latest command lies in the tape or the source.
@@ -91,6 +93,7 @@ struct Level {
     definitions: Vec<Definition>,
 }
 
+#[derive(Clone)]
 struct Definition {
     what: Defined,
     /// Where its `<` command lies. The body starts at the end of that.
@@ -125,6 +128,7 @@ pub(super) enum Next {
     Idle,
 }
 
+#[derive(Clone)]
 pub(super) struct Input {
     pub(super) keyboard: Keyboard,
     top: Level,

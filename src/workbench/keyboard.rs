@@ -8,7 +8,7 @@ use super::syntax::{self, Command, ESCAPE, Stop};
 /// Arguments are scanned again at each key, so their length needs a limit.
 const MAX_ARGUMENT_BYTES: usize = 4096;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Keyboard {
     queue: VecDeque<char>,
     typed: String,

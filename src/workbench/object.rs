@@ -4,20 +4,33 @@ use std::sync::Arc;
 
 use super::cells::{self, Point};
 use super::fault::{Fault, Result};
-use super::history::{self, History, MAX_TOGGLES, State};
-use super::run::Run;
+use super::history::{History, MAX_TOGGLES, State};
+use super::scratch::{Scratch, unshare};
 use super::view::View;
-use crate::engine::{Bounds, Changes, Universe};
+use crate::engine::{Bounds, Changes, Control, Universe};
+use crate::pattern::Metadata;
+use crate::pattern::shape::fill_run;
 
 /// A stretch of a row, as x, y and length, and whether it is to be alive.
 pub(super) type Stroke = ((i64, i64, u64), bool);
 
+/// Generations that are still to come.
+#[derive(Clone, Copy)]
+pub(super) struct Run {
+    /// `G` leaves more than any universe can reach.
+    pub(super) left: u64,
+    pub(super) stride: u64,
+    /// Generations since the run began, to tell when the screen is due.
+    pub(super) done: u64,
+}
+
+#[derive(Clone)]
 pub(super) struct Object {
     pub(super) name: String,
     pub(super) state: State,
     pub(super) pointer: Point,
     /// Only live cells are marked.
-    pub(super) marks: Universe,
+    pub(super) marks: Arc<Universe>,
     pub(super) view: View,
     pub(super) locked: bool,
     /// Changed since it was read or written.
@@ -30,8 +43,13 @@ impl Object {
     pub(super) fn new(name: &str, universe: Arc<Universe>) -> Self {
         Self {
             name: name.to_owned(),
-            marks: cells::none(&universe),
-            state: State { universe, cursor: Point::default(), changes: Changes::default() },
+            marks: Arc::new(cells::none(&universe)),
+            state: State {
+                universe,
+                cursor: Point::default(),
+                changes: Changes::default(),
+                metadata: Metadata::default(),
+            },
             pointer: Point::default(),
             view: View::default(),
             locked: false,
@@ -60,25 +78,19 @@ impl Object {
         if self.locked { Err(Fault::Locked(self.name.clone())) } else { Ok(()) }
     }
 
-    /// Applies `strokes`, which cover `count` cells, in order.
-    pub(super) fn paint(
+    pub(super) fn clear_marks(&mut self) {
+        if self.marks.bounds().is_some() {
+            self.marks = Arc::new(cells::none(self.universe()));
+        }
+    }
+
+    /// Applies in order `strokes` that cover at most [`MAX_TOGGLES`] cells, in place.
+    pub(super) fn paint_few(
         &mut self,
-        count: u128,
         strokes: impl Iterator<Item = Stroke>,
+        control: &Control,
     ) -> Result<()> {
         self.check_still()?;
-        if count > MAX_TOGGLES as u128 {
-            let (mut universe, mut marks) = (self.universe().clone(), self.marks.clone());
-            for ((x, y, length), alive) in strokes {
-                universe.set_run(x, y, length, alive)?;
-                if !alive {
-                    marks.set_run(x, y, length, false)?;
-                }
-            }
-            self.replace(Arc::new(universe))?;
-            self.marks = marks;
-            return Ok(());
-        }
         let mut wanted = Vec::new();
         for ((x, y, width), alive) in strokes.filter(|((.., width), _)| *width > 0) {
             let right = Bounds { x, y, width, height: 1 }.right();
@@ -93,59 +105,108 @@ impl Object {
         if toggled.is_empty() {
             return Ok(());
         }
-        history::toggle(&mut self.state.universe, &toggled)?;
+        let marks = unshare(&mut self.marks, control)?;
+        self.history.toggle(&mut self.state, &toggled, control)?;
         self.modified = true;
-        self.history.toggled(&self.state, &toggled)?;
-        Ok(toggled.iter().try_for_each(|cell| self.marks.set(cell.x, cell.y, false))?)
+        Ok(toggled.iter().try_for_each(|cell| marks.set(cell.x, cell.y, false))?)
+    }
+
+    /// Applies any number of `strokes` in order, and then marks the cells of `marked`. It paints
+    /// copies of the universe and the marks, so that it can stop anywhere.
+    pub(super) fn paint_many<I: Iterator<Item = Stroke>>(
+        &mut self,
+        strokes: impl Fn() -> I,
+        marked: Option<&Universe>,
+        scratch: &mut Scratch,
+    ) -> Result<()> {
+        self.check_still()?;
+        let universe =
+            scratch.edit(self.universe(), |cells, control| apply(strokes(), cells, control))?;
+        let marks = scratch.edit(&self.marks, |marks, control| {
+            if marks.bounds().is_some() {
+                apply(strokes().filter(|&(_, alive)| !alive), marks, control)?;
+            }
+            Ok(marked.iter().try_for_each(|marked| marks.add_at(marked, (0, 0), control))?)
+        })?;
+        self.replace(Arc::new(universe), &scratch.control)?;
+        self.marks = Arc::new(marks);
+        Ok(())
     }
 
     /// Kills the cells of `old`, then makes those of `new` live and marks them.
-    pub(super) fn exchange(&mut self, old: &Universe, new: &Universe) -> Result<()> {
-        let strokes = old.runs().map(|run| (run, false)).chain(new.runs().map(|run| (run, true)));
-        self.paint(old.population() + new.population(), strokes)?;
-        Ok(self.marks.add(new)?)
-    }
-
-    /// Notes the universe for undo, ahead of any change to it.
-    pub(super) fn prepare(&mut self) -> Result<()> {
-        self.check_still()?;
-        self.history.keep(&self.state)?;
-        self.modified = true;
-        Ok(())
-    }
-
-    /// Puts another universe in this one's place, with no marks.
-    pub(super) fn replace(&mut self, universe: Arc<Universe>) -> Result<()> {
-        self.prepare()?;
-        self.state.universe = universe;
-        self.marks.clear();
-        Ok(())
-    }
-
-    /// Changes the rule or the generation, which leaves the cells and their marks.
-    pub(super) fn adjust(
+    pub(super) fn exchange(
         &mut self,
-        change: impl FnOnce(&mut Universe) -> Result<()>,
+        old: &Universe,
+        new: &Universe,
+        scratch: &mut Scratch,
     ) -> Result<()> {
-        let mut universe = self.universe().clone();
-        change(&mut universe)?;
-        self.prepare()?;
-        self.state.universe = Arc::new(universe);
+        let strokes =
+            || old.runs().map(|run| (run, false)).chain(new.runs().map(|run| (run, true)));
+        if old.population() + new.population() > MAX_TOGGLES as u128 {
+            return self.paint_many(strokes, Some(new), scratch);
+        }
+        unshare(&mut self.marks, &scratch.control)?;
+        self.paint_few(strokes(), &scratch.control)?;
+        Ok(Arc::make_mut(&mut self.marks).add_at(new, (0, 0), &Control::default())?)
+    }
+
+    /// Marks the cells of `set`, which are alive.
+    pub(super) fn mark(&mut self, set: &Universe, scratch: &mut Scratch) -> Result<()> {
+        self.marks = Arc::new(
+            scratch
+                .edit(&self.marks, |marks, control| Ok(marks.add_at(set, (0, 0), control)?))?,
+        );
+        Ok(())
+    }
+
+    /// Puts another universe in this one's place, as a change that can be undone. The marks stay,
+    /// so it must have all the live cells of the old one.
+    pub(super) fn extend_to(&mut self, universe: Arc<Universe>, control: &Control) -> Result<()> {
+        self.check_still()?;
+        self.history.keep(&self.state, control)?;
+        (self.state.universe, self.modified) = (universe, true);
+        Ok(())
+    }
+
+    /// Puts any universe in this one's place, with no marks.
+    pub(super) fn replace(&mut self, universe: Arc<Universe>, control: &Control) -> Result<()> {
+        self.extend_to(universe, control)?;
+        self.clear_marks();
+        Ok(())
+    }
+
+    /// Kills every cell, and forgets what was said about them.
+    pub(super) fn empty(&mut self, control: &Control) -> Result<()> {
+        self.replace(Arc::new(self.blank()), control)?;
+        self.state.metadata = Metadata::default();
         Ok(())
     }
 
     /// Undoes or redoes, and fails with `otherwise` at the end of the history.
     pub(super) fn travel(
         &mut self,
-        way: fn(&mut History, &mut State) -> Result<bool>,
+        way: fn(&mut History, &mut State, &Control) -> Result<bool>,
         otherwise: &'static str,
+        control: &Control,
     ) -> Result<()> {
         self.check_still()?;
-        if !way(&mut self.history, &mut self.state)? {
+        if !way(&mut self.history, &mut self.state, control)? {
             return Err(Fault::Refused(otherwise));
         }
-        self.marks.clear();
+        self.clear_marks();
         self.modified = true;
         Ok(())
     }
+}
+
+fn apply(
+    strokes: impl Iterator<Item = Stroke>,
+    cells: &mut Universe,
+    control: &Control,
+) -> Result<()> {
+    for (run @ (x, y, length), alive) in strokes {
+        control.check()?;
+        if alive { fill_run(cells, run, control)? } else { cells.set_run(x, y, length, false)? }
+    }
+    Ok(())
 }

@@ -9,15 +9,9 @@ use std::time::{Duration, Instant};
 
 use super::Workbench;
 use super::fault::Result;
+use super::object::Run;
+use super::scratch::unshare;
 use crate::engine::{Changes, Control, Universe};
-
-pub(super) struct Run {
-    /// `G` leaves more than any universe can reach.
-    left: u64,
-    stride: u64,
-    /// Generations since the run began, to tell when the screen is due.
-    done: u64,
-}
 
 impl Workbench {
     /// Starts a run, or sets how much is left of the one that is on.
@@ -29,7 +23,6 @@ impl Workbench {
             run.left = generations;
         } else {
             object.check_unlocked()?;
-            object.prepare()?;
             object.run = Some(Run { left: generations, stride: 1, done: 0 });
             // The first comes at once, so that `gg` is two generations however fast it is typed.
             self.take_stride(false, Duration::ZERO)?;
@@ -47,26 +40,27 @@ impl Workbench {
         let stride = run.stride.min(run.left).min(until_shown);
         self.spend_on_generations(stride)?;
 
-        self.objects.current_mut().marks.clear();
-        let state = &mut self.objects.current_mut().state;
-        let universe = Arc::make_mut(&mut state.universe);
         let started = Instant::now();
-        let before = (stride > 1).then(|| universe.clone());
-        let changes = match advance(universe, stride, &self.control) {
-            Ok(changes) => changes,
-            Err(fault) => {
-                before.into_iter().for_each(|before| *universe = before);
-                return Err(fault);
-            }
-        };
+        let (object, is_first) = (self.objects.current_mut(), run.done == 0);
+        // One generation is all or nothing by itself, and then needs no copy to go back to.
+        let before = (stride > 1 || is_first).then(|| Arc::clone(&object.state.universe));
+        let outcome = unshare(&mut object.state.universe, &self.control)
+            .and_then(|universe| advance(universe, stride, &self.control));
+        let after = before.map(|before| std::mem::replace(&mut object.state.universe, before));
+        let changes = outcome?;
         let stable = changes == Changes::default();
-        if let Some(before) = before.filter(|_| stable) {
-            *universe = before;
-            self.objects.current_mut().run = Some(Run { stride: 1, ..run });
-            return Ok(false);
+        match after {
+            Some(after) if is_first => object.replace(after, &self.control)?,
+            Some(_) if stable => {
+                object.run = Some(Run { stride: 1, ..run });
+                return Ok(false);
+            }
+            Some(after) => object.state.universe = after,
+            None => {}
         }
-        state.changes = changes;
-        let over = stable || changes.births == 0 && universe.population() == 0;
+        object.clear_marks();
+        object.state.changes = changes;
+        let over = stable || changes.births == 0 && object.universe().population() == 0;
 
         (run.left, run.done) = (run.left - stride, run.done + stride);
         let took = started.elapsed();

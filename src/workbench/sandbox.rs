@@ -1,25 +1,60 @@
-//! The bounds on work.
-//!
-//! A program that is only opened gets no files and a measure of fuel. A unit of fuel is a command,
-//! or about as much work as one, so a file loads or fails in the same way on every machine.
+//! Running a program that is only opened: it gets no files, and a measure of fuel.
+
+use std::sync::Arc;
+use std::time::Duration;
 
 use super::Workbench;
-use super::cells::MAX_CELLS;
-use super::fault::{Fault, Result};
-use super::history::MAX_TOGGLES;
-use crate::engine::{Rule, Settings, Universe};
+use super::input::Source;
+use crate::engine::{Control, Error, Rule, Settings, Universe};
+use crate::pattern::{Parsed, Pattern, Problem, bell};
 
-const FUEL: u128 = 4_000_000;
+const FUEL: u64 = 4_000_000;
 /// A long program gets this much more for each byte, so that drawing alone never runs out.
-const FUEL_PER_BYTE: u128 = 4;
-/// Copying, counting or advancing an object costs one unit for this many cells.
-const CELLS_PER_UNIT: u128 = 4;
-/// Reading a command costs one more unit for this many bytes.
-pub(super) const BYTES_PER_UNIT: u128 = 16;
+const FUEL_PER_BYTE: u64 = 4;
 const MAX_MEMORY: usize = 256 << 20;
 
-pub(super) fn fuel_for(program: &str) -> u128 {
-    FUEL + FUEL_PER_BYTE * program.len() as u128
+/// The fuel that a program gets when its caller has no budget of its own.
+pub(crate) fn fuel_for(program: &str) -> u64 {
+    FUEL + FUEL_PER_BYTE * program.len() as u64
+}
+
+/// Whether a Bell file is more than the picture reader can follow.
+pub(crate) fn needs_interpreter(text: &str, control: &Control) -> bool {
+    // Only the interpreter knows the tab stops.
+    let starts_with_tab = |line: &str| line.trim_start_matches(' ').starts_with('\t');
+    let mut lines = text.lines().take_while(|_| !control.is_cancelled());
+    !bell::only_draws(text, control) || lines.any(starts_with_tab)
+}
+
+/// The object `main` as a program leaves it. What the program uses is taken from `fuel`, and
+/// running out is one of its problems. The only `Err` is [`Error::Cancelled`].
+pub(crate) fn run_program(
+    text: &str,
+    settings: Settings,
+    fuel: &mut u64,
+    control: &Control,
+) -> Result<Parsed, Error> {
+    let mut bench = Workbench::sandbox((*fuel).into(), settings);
+    let source = Source { name: Some(String::new()), text: text.to_owned(), trusted: false };
+    bench.attempt(|bench| bench.play_file(source, true));
+    while bench.busy() && bench.failure.is_none() {
+        bench.work(Duration::MAX, control);
+        bench.output.clear();
+    }
+    *fuel = bench.fuel.map_or(0, |left| left as u64);
+    let problems = bench.failure.take().map(|failure| {
+        let start = failure.location.map_or(0..0, |location| location.range);
+        let command = text[start.clone()].trim_end();
+        let length =
+            command.len().max(text[start.start..].chars().next().map_or(0, char::len_utf8));
+        Problem::error(start.start..start.start + length, failure.fault)
+    });
+    let (universe, metadata) = (bench.universe(), bell::metadata(text, settings, control));
+    drop(bench);
+    control.check()?;
+    let mut pattern = Pattern::from_parts(Arc::unwrap_or_clone(universe), &metadata);
+    pattern.universe.configure(settings);
+    Ok(Parsed::new(pattern, problems.into_iter().collect()))
 }
 
 impl Workbench {
@@ -29,44 +64,11 @@ impl Workbench {
             .configure(Settings { max_memory: settings.max_memory.min(MAX_MEMORY), ..settings });
         Self { fuel: Some(fuel), ..Self::batch(universe) }
     }
-
-    pub(super) fn spend(&mut self, units: u128) -> Result<()> {
-        if let Some(fuel) = &mut self.fuel {
-            *fuel = fuel.checked_sub(units).ok_or(Fault::OutOfFuel)?;
-        }
-        Ok(())
-    }
-
-    /// Pays for cells that are handled one by one. Too many are refused outside a sandbox too.
-    pub(super) fn spend_on_cells(&mut self, cells: u128) -> Result<()> {
-        if cells > MAX_CELLS {
-            return Err(Fault::TooManyCells(cells));
-        }
-        self.spend(cells)?;
-        // So many are painted on a copy.
-        if cells > MAX_TOGGLES as u128 { self.spend_on_object() } else { Ok(()) }
-    }
-
-    /// Pays for one pass over the current object.
-    pub(super) fn spend_on_object(&mut self) -> Result<()> {
-        self.spend_on_generations(1)
-    }
-
-    pub(super) fn spend_on_generations(&mut self, generations: u64) -> Result<()> {
-        if self.fuel.is_none() {
-            return Ok(());
-        }
-        let each = 1 + self.objects.current().universe().population() / CELLS_PER_UNIT;
-        self.spend(each.saturating_mul(generations.into()))
-    }
 }
 
 #[cfg(test)]
 mod tests {
-    use std::time::Duration;
-
     use super::*;
-    use crate::engine::Control;
 
     #[test]
     fn a_run_that_is_watched_ends_with_the_fuel() {

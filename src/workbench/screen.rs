@@ -1,22 +1,61 @@
 //! What the user sees: the picture and the status line.
 
-use super::Workbench;
-use super::keys::Mode;
-use super::syntax::ESCAPE;
-use crate::engine::{Bounds, Rule};
+use std::sync::Arc;
 
-#[derive(Clone)]
-pub(crate) struct Screen {
-    /// ASCII, with no trailing spaces.
-    pub(crate) rows: Vec<String>,
-    /// Column and row.
-    pub(crate) cursor: (usize, usize),
-    /// [`Workbench::status`], then [`Workbench::typed`].
-    pub(crate) status_line: String,
-    pub(crate) view: Bounds,
-}
+use super::Workbench;
+use super::cells::Point;
+use super::fault::Result;
+use super::place::Mode;
+use super::syntax::ESCAPE;
+use super::view::{Screen, Size};
+use crate::engine::Rule;
 
 impl Workbench {
+    pub(crate) fn resize(&mut self, width: usize, height: usize) {
+        if std::mem::replace(&mut self.size, Size::new(width, height)) != self.size {
+            self.refresh();
+        }
+    }
+
+    /// If any cell is out of view, moves to the middle of the object at a scale that shows it.
+    pub(crate) fn show_all(&mut self) {
+        let object = self.objects.current_mut();
+        if let Some(cells) = object.universe().bounds()
+            && !object.view.bounds(self.size).encloses(cells)
+        {
+            let middle =
+                Point { x: cells.x.midpoint(cells.right()), y: cells.y.midpoint(cells.bottom()) };
+            (object.state.cursor, object.pointer, object.view.centre) = (middle, middle, middle);
+            object.view.take_in(cells, self.size);
+        }
+    }
+
+    pub(super) fn hold_picture(&mut self) {
+        self.held = (self.input.is_playing() && !self.batch).then(|| Arc::new(self.picture()));
+    }
+
+    /// Keeps the cursor in view, and with auto-scale the whole object.
+    pub(super) fn adjust_view(&mut self) -> Result<()> {
+        let automatic = self.objects.current().view.automatic;
+        self.place_view();
+        if automatic { self.spend_on_object() } else { Ok(()) }
+    }
+
+    pub(super) fn place_view(&mut self) {
+        let object = self.objects.current_mut();
+        if object.view.automatic
+            && let Some(cells) = object.universe().bounds()
+        {
+            object.view.take_in(cells, self.size);
+        }
+        object.view.follow(object.state.cursor, self.size);
+    }
+
+    pub(super) fn refresh(&mut self) {
+        self.place_view();
+        self.hold_picture();
+    }
+
     /// While a macro, loop or file is running, the picture is that of its start or of its latest
     /// `;updateview`.
     pub(crate) fn screen(&self) -> Screen {
@@ -24,10 +63,10 @@ impl Workbench {
             typed if typed.is_empty() => self.status(),
             typed => format!("{}  {typed}", self.status()),
         };
-        Screen { status_line, ..self.held.clone().unwrap_or_else(|| self.picture()) }
+        Screen { status_line, ..self.held.as_deref().map_or_else(|| self.picture(), Screen::clone) }
     }
 
-    pub(super) fn picture(&self) -> Screen {
+    fn picture(&self) -> Screen {
         let object = self.objects.current();
         let (view, scale) = (object.view.bounds(self.size), object.view.scale);
         let (width, height) = (self.size.width as usize, self.size.height as usize);

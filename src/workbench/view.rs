@@ -19,6 +19,18 @@ impl Size {
     }
 }
 
+/// What the user sees.
+#[derive(Clone)]
+pub(crate) struct Screen {
+    /// ASCII, with no trailing spaces.
+    pub(crate) rows: Vec<String>,
+    /// Column and row.
+    pub(crate) cursor: (usize, usize),
+    /// The status, then the command that is half typed.
+    pub(crate) status_line: String,
+    pub(crate) view: Bounds,
+}
+
 /// Each character shows a square of cells whose corner is a multiple of the scale, so that the
 /// picture keeps its shape as it scrolls.
 #[derive(Clone, Copy)]

@@ -13,6 +13,10 @@ pub(crate) fn builtins() -> &'static [Builtin] {
     table::BUILTINS
 }
 
+pub(crate) fn builtin(name: &str) -> Option<&'static Builtin> {
+    builtins().iter().find(|each| each.names().any(|other| is_same_name(other, name)))
+}
+
 /// A built-in pattern by its name, or the object of an apgcode.
 pub(crate) fn named(name: &str) -> Result<Pattern, ReadError> {
     let name = name.trim();
@@ -20,18 +24,17 @@ pub(crate) fn named(name: &str) -> Result<Pattern, ReadError> {
         let parsed = read_as(name, Format::Apgcode, Settings::default(), &Control::default());
         return parsed.map_err(ReadError::new)?.into_result(name);
     }
-    let found = builtins().iter().find(|each| each.names().any(|other| is_same_name(other, name)));
-    found.map(Builtin::pattern).ok_or_else(|| {
-        ReadError::new(format!("no pattern is named {}: {}", quoted(name), advice(name)))
+    builtin(name).map(Builtin::pattern).ok_or_else(|| {
+        ReadError::new(format!("no pattern is named {}: {}", quoted(name), advice(name, [])))
     })
 }
 
-/// What to try in place of a name that no pattern has.
-pub(crate) fn advice(name: &str) -> String {
+/// What to try in place of a name that no pattern has, given the names of the user's `own` patterns.
+pub(crate) fn advice(name: &str, own: impl IntoIterator<Item = String>) -> String {
     let wanted: String = letters(name).take(64).collect();
     let built_in =
         builtins().iter().flat_map(|each| each.names().map(|name| (name.into(), each.slug())));
-    let own = super::library_files().into_iter().map(|(name, _)| (name.clone(), name));
+    let own = own.into_iter().map(|name| (name.clone(), name));
     let scored = built_in.chain(own).map(|(spelling, name): (String, String)| {
         let spelling: String = letters(&spelling).collect();
         let is_start = wanted.len() >= 4 && spelling.starts_with(&wanted);
@@ -45,7 +48,7 @@ pub(crate) fn advice(name: &str) -> String {
 }
 
 /// Names are alike whatever their case, spaces and punctuation.
-pub(super) fn is_same_name(a: &str, b: &str) -> bool {
+pub(crate) fn is_same_name(a: &str, b: &str) -> bool {
     letters(a).eq(letters(b))
 }
 

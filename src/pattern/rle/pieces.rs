@@ -57,7 +57,7 @@ pub(super) fn read(
     let (mut universe, mut width) = parts.next()?;
     universe.configure(reader.settings);
     for (part, its_width) in parts {
-        universe.add(&part).ok()?;
+        universe.add_at(&part, (0, 0), &control).ok()?;
         width = width.max(its_width);
     }
 

@@ -26,7 +26,7 @@ fn corner(universe: &Universe) -> (i64, i64) {
 }
 
 fn read(bytes: &[u8]) -> Result<Pattern, ReadError> {
-    let text = decode(bytes)?;
+    let text = decode(bytes, &Default::default())?;
     let format = detect(&text).ok_or_else(|| ReadError::new("this is in no pattern format"))?;
     parse(&text, format, Settings::default()).into_result(&text)
 }

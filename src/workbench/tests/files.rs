@@ -6,6 +6,8 @@ use proptest::prelude::*;
 use tempfile::TempDir;
 
 use super::*;
+use crate::load::Loader;
+use crate::pattern::Format;
 
 fn folder(files: &[(&str, &str)]) -> TempDir {
     let folder = TempDir::new().unwrap();
@@ -117,9 +119,10 @@ fn only_changes_since_the_last_read_or_write_are_unsaved() {
 fn an_opened_program_and_its_macros_touch_no_file() {
     let folder = folder(&[("a.l", "<w;end\n>2<o>;write x.l\n"), ("b.l", "<w$a<;write x.l\n>>")]);
     let mut bench = bench_in(&folder);
-    assert!(bench.open_program("a".as_ref()));
+    let program = |name| Loader::default().program(&folder.path().join(name)).unwrap();
+    bench.open_program(program("a"));
     assert!(finish(&mut bench).contains("only opened"));
-    assert!(bench.open_program("b".as_ref()));
+    bench.open_program(program("b"));
     assert_eq!(finish(&mut bench), "");
     assert!(press(&mut bench, "+a\x1bw").contains("only opened"));
     assert!(!folder.path().join("x.l").exists());
@@ -136,13 +139,49 @@ fn read_file_takes_any_format_and_touches_no_other_file() {
         ("prose", "Dear Sir"),
     ]);
     let height = |name: &str| {
-        let pattern = crate::workbench::read_file(&folder.path().join(name), Default::default());
+        let pattern = Loader::default().file(&folder.path().join(name));
         pattern.map(|it| it.universe.bounds().unwrap().height).map_err(|error| error.to_string())
     };
     assert_eq!(["rows.l", "rows.rle", "header.l", "loop.l"].map(height), [2, 1, 1, 3].map(Ok));
     for (name, cause) in [("sly.l", "only opened"), ("prose", "no pattern"), (".", "plain file")] {
         assert!(height(name).unwrap_err().contains(cause), "{name}");
     }
+}
+
+#[test]
+fn name_author_and_comments_come_in_with_read_and_go_out_with_write() {
+    let folder = folder(&[
+        ("a.rle", "#N Row\n#O Ann\n#C Three cells.\n3o!"),
+        ("b.l", "! Name: Row\n! Author: Ann\n! Three cells.\n3<o>"),
+    ]);
+    let (row, bare) = ("#N Row\n#O Ann\n#C Three cells.\n", "#N main\n");
+    for (keys, expected) in [
+        (";r a.rle\n", row),
+        (";r b\n", row),
+        ("5l;r a.rle\njo2g;wait\n;r block\n", row),
+        (";r a.rle\n;move other\n;edit other\n", row),
+        (";r a.rle\n;zero\n;undo\n", row),
+        (";create x\n;r a.rle\n;rename y\n", "#N y\n#O Ann\n#C Three cells.\n"),
+        ("o;r a.rle\n", bare),
+        (";r a.rle\n;undo\n", bare),
+        (";r b\n;undo\n", bare),
+        (";r a.rle\n;zero\n", bare),
+    ] {
+        assert_eq!(press(&mut bench_in(&folder), &format!("{keys};w out.rle\n")), "");
+        let text = fs::read_to_string(folder.path().join("out.rle")).unwrap();
+        let comments = text
+            .split_inclusive('\n')
+            .filter(|line| line.starts_with('#') && !line.starts_with("#CX"));
+        assert_eq!(comments.collect::<String>(), expected, "{keys:?}");
+    }
+}
+
+#[test]
+fn a_pattern_comes_back_as_it_went_in() {
+    let given = crate::read(b"#N Row\n#O Ann\n#C Three cells.\n3o!").unwrap();
+    let back = Workbench::from_pattern(given.clone(), 12, 6).to_pattern();
+    assert!(back.universe.cells().eq(given.universe.cells()));
+    assert_eq!(back.into_parts().1, given.into_parts().1);
 }
 
 proptest! {
@@ -152,7 +191,7 @@ proptest! {
     fn the_picture_reader_agrees_with_the_interpreter(
         keys in "o(([1-9][0-9]?)?[.oO*hjkl\n]|[ \t@]|! c\n){1,40}",
     ) {
-        let read = crate::workbench::parse(&keys, crate::pattern::Format::Bell, Default::default());
+        let read = Loader::default().parse(&keys, Format::Bell).unwrap();
         let mut bench = batch();
         prop_assert_eq!(script(&mut bench, &keys), "");
         prop_assert_eq!(read.pattern.universe.cells().collect::<Vec<_>>(), cells(&bench));

@@ -4,6 +4,7 @@ mod commands;
 mod files;
 mod interaction;
 mod programs;
+mod snapshots;
 
 use std::sync::Arc;
 use std::time::Duration;

@@ -1,7 +1,7 @@
 //! Expressions, variables, loops and macros, and the sandbox that opened files run in.
 
 use super::*;
-use crate::engine::Settings;
+use crate::load::Loader;
 use crate::pattern::Format;
 
 #[test]
@@ -96,7 +96,7 @@ fn an_error_gives_the_place_in_the_body_and_ends_everything() {
 }
 
 fn open(text: &str) -> Result<Vec<(i64, i64)>, String> {
-    let pattern = super::super::parse(text, Format::Bell, Settings::default()).into_result(text);
+    let pattern = Loader::default().parse(text, Format::Bell).unwrap().into_result(text);
     Ok(pattern.map_err(|error| error.to_string())?.universe.cells().collect())
 }
 
@@ -105,7 +105,7 @@ fn a_program_loads_as_a_pattern() {
     assert_eq!(open("2<o >"), Ok(vec![(0, 0), (2, 0)]));
     assert_eq!(open("3og;cr other\n9o;type 1\n"), Ok(vec![(1, -1), (1, 0), (1, 1)]));
     let text = "! Name: Row\n;rules 36 23\n3<o>";
-    let pattern = super::super::parse(text, Format::Bell, Settings::default()).pattern;
+    let pattern = Loader::default().parse(text, Format::Bell).unwrap().pattern;
     assert_eq!(pattern.name.as_deref(), Some("Row"));
     assert_eq!(pattern.universe.rule().to_string(), "B36/S23");
 }

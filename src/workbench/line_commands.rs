@@ -1,9 +1,7 @@
 //! The line commands: one table that both dispatches them and makes `;help`.
 
-use std::sync::Arc;
-
 use super::Workbench;
-use super::cells::{self, Point};
+use super::cells::Point;
 use super::fault::{Fault, Result};
 use super::history::History;
 use super::view::View;
@@ -49,16 +47,19 @@ const COMMANDS: &[LineCommand] = &[
     }),
     line("edit", 1, "[NAME]", "edit another object, or the previous one", |bench, call| {
         bench.spend_on_object()?;
-        bench.objects.edit(call.or(".."))
+        bench.objects.edit(call.or(".."), &bench.control)
     }),
     line("destroy", 2, "[NAME]", "remove an object, or this one", |bench, call| {
-        bench.objects.destroy(call.or("."))
+        bench.objects.destroy(call.or("."), &bench.control)
     }),
     line("rename", 3, "NAME", "rename this object", |bench, call| bench.objects.rename(call.text)),
     line("list", 1, "[-a]", "list the objects; -a adds the hidden ones", |bench, call| {
         let cells = bench.objects.iter().map(|object| object.universe().population());
         bench.spend(cells.fold(0, u128::saturating_add))?;
-        bench.objects.list(!call.text.is_empty()).map(|lines| bench.output.extend(lines))
+        bench
+            .objects
+            .list(!call.text.is_empty(), &bench.control)
+            .map(|lines| bench.output.extend(lines))
     }),
     line("copy", 1, "NAME", "overwrite an object with this one", |bench, call| {
         bench.hand_over(call.text, false)
@@ -89,8 +90,7 @@ const COMMANDS: &[LineCommand] = &[
     }),
     line("rules", 2, "[BORN LIVE]", "set the counts or any rule; bare, Life", |bench, call| {
         let rule: Rule = bell::rule_string(call.text).parse()?;
-        bench.spend_on_object()?;
-        bench.objects.current_mut().adjust(|universe| Ok(universe.set_rule(rule)?))
+        bench.adjust(|universe| Ok(universe.set_rule(rule)?))
     }),
     line("frequency", 1, "[EXPR]", "show one generation in so many", |bench, call| {
         match bench.evaluate(call.or("1"))? {
@@ -105,10 +105,18 @@ const COMMANDS: &[LineCommand] = &[
     }),
     line("undo", 1, "", "take back a change to this object", |bench, _| {
         bench.spend_on_object()?;
-        bench.objects.current_mut().travel(History::undo, "there is nothing to undo")
+        bench.objects.current_mut().travel(
+            History::undo,
+            "there is nothing to undo",
+            &bench.control,
+        )
     }),
     line("redo", 3, "", "make it again", |bench, _| {
-        bench.objects.current_mut().travel(History::redo, "there is nothing to redo")
+        bench.objects.current_mut().travel(
+            History::redo,
+            "there is nothing to redo",
+            &bench.control,
+        )
     }),
     line("gridcharacter", 1, "[CHAR]", "show dead cells as CHAR, or as dots", |bench, call| {
         match *call.or(".").as_bytes() {
@@ -144,7 +152,7 @@ const COMMANDS: &[LineCommand] = &[
             bench.output.extend(COMMANDS.iter().map(LineCommand::describe));
             bench.output.push("The part in brackets may be left out. See also ;help keys".into());
         } else {
-            bench.output.extend(super::keys::HELP.lines().map(String::from));
+            bench.output.extend(super::key_commands::HELP.lines().map(String::from));
         }
         Ok(())
     }),
@@ -193,36 +201,10 @@ impl Workbench {
         (command.run)(self, Call { text, count })
     }
 
-    fn check_target(&self, name: &str, moving: bool) -> Result<()> {
-        if self.objects.is_current(name) {
-            return Err(Fault::Refused("the target is this object itself"));
-        }
-        if moving { self.objects.current().check_still() } else { Ok(()) }
-    }
-
-    fn hand_over(&mut self, name: &str, moving: bool) -> Result<()> {
-        self.check_target(name, moving)?;
-        self.spend_on_object()?;
-        self.objects.store(name, self.universe())?;
-        let object = self.objects.current_mut();
-        if moving { object.replace(Arc::new(object.blank())) } else { Ok(()) }
-    }
-
-    fn hand_over_marked(&mut self, name: &str, moving: bool) -> Result<()> {
-        self.check_target(name, moving)?;
-        let marked = self.select('m')?;
-        self.objects.store(name, self.like_current(marked.clone())?)?;
-        if moving {
-            self.objects.current_mut().exchange(&marked, &cells::none(&marked))
-        } else {
-            Ok(())
-        }
-    }
-
     fn zero(&mut self) -> Result<()> {
         let object = self.objects.current_mut();
         object.check_unlocked()?;
-        object.replace(Arc::new(object.blank()))?;
+        object.empty(&self.control)?;
         (object.state.cursor, object.state.changes) = (Point::default(), Changes::default());
         (object.pointer, object.view) = (Point::default(), View::default());
         Ok(())

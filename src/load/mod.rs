@@ -1,0 +1,18 @@
+//! The one way from a name, a path, an apgcode or a text to a pattern.
+//!
+//! A name stands for a file, then for a pattern of `$LIFELIB`, then for an apgcode or a built-in
+//! pattern. [`Loader::find`] alone knows that order, and [`Loader::interpret`] alone what a file's
+//! text is. The command line, the server and the workbench differ only in what they do with a text
+//! that is in no format, and in how they word an error.
+
+mod bench;
+mod error;
+mod library;
+mod loader;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use error::LoadError;
+pub(crate) use library::{Entry, catalogue};
+pub use loader::read;
+pub(crate) use loader::{Found, Kind, Loader, TAB_WIDTH, from_text};

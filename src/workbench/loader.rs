@@ -1,0 +1,39 @@
+//! What the workbench asks of whoever finds and reads files for it.
+
+use std::path::{Path, PathBuf};
+
+use crate::engine::{Control, Settings};
+use crate::pattern::Pattern;
+
+/// Finds and reads what `;read` names. The error is a message for the user.
+pub(crate) type Open = fn(Request) -> Result<Content, String>;
+
+/// Leave to read and write files.
+#[derive(Clone)]
+pub(crate) struct FileAccess {
+    /// Where relative paths start.
+    pub(crate) directory: PathBuf,
+    pub(crate) open: Open,
+}
+
+pub(crate) struct Request<'a> {
+    pub(crate) name: &'a Path,
+    pub(crate) directory: &'a Path,
+    /// Whether a pipe or a device will do.
+    pub(crate) allow_streams: bool,
+    pub(crate) settings: Settings,
+    pub(crate) control: &'a Control,
+}
+
+/// What a file holds.
+pub(crate) enum Content {
+    Pattern(Box<Pattern>),
+    Program(Program),
+}
+
+/// Commands to run.
+pub(crate) struct Program {
+    /// For error messages.
+    pub(crate) name: String,
+    pub(crate) text: String,
+}
