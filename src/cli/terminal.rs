@@ -95,13 +95,13 @@ impl Terminal {
         stdout.flush()
     }
 
-    /// The next event and how long it has waited, or `None` at `deadline`.
+    /// The next event and when it came, or `None` at `deadline`.
     ///
     /// Ctrl-L and Ctrl-Z are dealt with here, and come out as a resize.
     pub(super) fn next(
         &mut self,
         deadline: Option<Instant>,
-    ) -> io::Result<Option<(Event, Duration)>> {
+    ) -> io::Result<Option<(Event, Instant)>> {
         while self.waiting.is_empty() {
             let left = deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
             if left.map_or(Ok(true), event::poll)? {
@@ -124,7 +124,7 @@ impl Terminal {
         if let Event::Resize(width, height) = event {
             self.resize((width, height));
         }
-        Ok(Some((event, came.elapsed())))
+        Ok(Some((event, came)))
     }
 
     fn read(&mut self) -> io::Result<()> {

@@ -2,6 +2,7 @@
 
 mod bits;
 pub(crate) mod canvas;
+pub(crate) mod controller;
 mod history;
 mod state;
 mod status;
@@ -9,5 +10,6 @@ mod status;
 mod tests;
 pub(crate) mod text;
 
+pub(crate) use controller::Controller;
 pub(crate) use state::{Error, Game, middle};
 pub(crate) use status::{Count, Status};

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::engine::{Changes, Universe};
 
@@ -17,6 +17,18 @@ impl Serialize for Count {
             count @ ..0x20_0000_0000_0000 => serializer.serialize_u64(count as u64),
             count => serializer.collect_str(&count),
         }
+    }
+}
+
+impl<'de> Deserialize<'de> for Count {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match serde_json::Value::deserialize(deserializer)? {
+            serde_json::Value::Number(number) => number.as_u128(),
+            serde_json::Value::String(digits) => digits.parse().ok(),
+            _ => None,
+        }
+        .map(Self)
+        .ok_or_else(|| de::Error::custom("a count must be a whole number from 0 up"))
     }
 }
 

@@ -1,14 +1,14 @@
 //! What the y/n game looks like.
 
 use std::io;
+use std::time::Instant;
 
 use crossterm::style::Color;
 
 use super::player::{Mode, Player};
-use super::view::DOTS;
 use crate::cli::terminal::colored;
 use crate::engine::Rule;
-use crate::game::canvas::{BORN, Image};
+use crate::game::canvas::{BORN, BRAILLE_DOTS, Image};
 use crate::game::text;
 
 pub(super) const HELP: &str = "\
@@ -33,9 +33,9 @@ The file is never changed.";
 
 impl Player<'_> {
     pub(super) fn picture(&self) -> Vec<String> {
-        match self.canvas {
-            Some(_) => dots(&Image::paint(&self.game, &self.view())),
-            None => text::picture(&self.game.universe().bitmap(self.window())),
+        match self.controller.viewport.canvas {
+            Some(_) => dots(&Image::paint(&self.controller.game, &self.view())),
+            None => text::picture(&self.controller.game.universe().bitmap(self.window())),
         }
     }
 
@@ -43,9 +43,9 @@ impl Player<'_> {
         if !self.show_born {
             return self.picture();
         }
-        let image = Image::paint(&self.game, &self.view());
-        let (rows, (across, down)) = match self.canvas {
-            Some(_) => (dots(&image), DOTS),
+        let image = Image::paint(&self.controller.game, &self.view());
+        let (rows, (across, down)) = match self.controller.viewport.canvas {
+            Some(_) => (dots(&image), BRAILLE_DOTS),
             None => (self.picture(), (1, 1)),
         };
         let paint = |(row, band): (&String, &[u8])| {
@@ -68,28 +68,24 @@ impl Player<'_> {
         };
         rows.resize(height, String::new());
 
-        let status = self.game.status(self.view().bounds());
+        let status = self.controller.game.status(self.view().bounds());
         let mut bar = status.to_string();
         if status.offscreen.0 > 0 {
             bar += &format!(" ({} off screen)", status.offscreen.0);
         }
-        if *self.game.universe().rule() != Rule::default() {
+        if *self.controller.game.universe().rule() != Rule::default() {
             bar += &format!(", rule {}", status.rule);
         }
-        if let Some(canvas) = self.canvas {
+        if let Some(canvas) = self.controller.viewport.canvas {
             bar += &format!(", {}", canvas.label());
         }
         rows.push(terminal.bar(&bar));
 
-        let speed = self.speed;
+        let report = self.controller.report(Instant::now());
         let question = match &self.mode {
-            Mode::Prompt { count: None } => {
-                "Continue? (y, n, p to play, q to quit, ? for help) ".into()
-            }
-            Mode::Prompt { count: Some(count) } => {
-                format!("Generations (y forward, b back): {count}")
-            }
-            Mode::Playing { .. } => format!("Playing {speed} (+ faster, - slower, p halts) "),
+            // The cursor follows the digits of a count, and stands apart from a question.
+            Mode::Game if report.count.is_some() => report.prompt,
+            Mode::Game => report.prompt + " ",
             Mode::Editing { .. } => "Paused: type to draw, SPACE rubs out, ESC resumes".into(),
             Mode::Rule { typed } => format!("Rule, such as B36/S23 or Seeds: {typed}"),
             Mode::Help => "Any key goes back to the game ".into(),
@@ -97,8 +93,8 @@ impl Player<'_> {
         let (line, column) = terminal.prompt(&question);
         rows.push(self.error.as_ref().map_or(line, |error| terminal.complaint(error)));
         let cursor = match self.mode {
-            Mode::Editing { cursor } => Some((cursor.0 as usize, cursor.1 as usize)),
-            Mode::Playing { .. } => None,
+            Mode::Editing { cursor } => Some((cursor[0] as usize, cursor[1] as usize)),
+            Mode::Game if report.playing => None,
             _ => self.error.is_none().then_some((column, height + 1)),
         };
         self.terminal.draw(rows, cursor)
@@ -108,4 +104,21 @@ impl Player<'_> {
 /// Rows of Braille. A blank is a space, since some fonts draw the dots that are off.
 fn dots(image: &Image) -> Vec<String> {
     image.braille().lines().map(|row| row.replace('\u{2800}', " ").trim_end().into()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::HELP;
+    use crate::cli::play::events::KEYMAP;
+    use crate::game::controller::tests::manuals::{assert_documents, keys_named};
+
+    #[test]
+    fn the_help_page_has_the_keys_of_the_table() {
+        let rows = HELP.lines().filter_map(|line| line.strip_prefix("  ")?.split_once("  "));
+        let (keys, texts): (Vec<_>, Vec<_>) = rows.unzip();
+        // A text may name more keys. This page is what `?` shows, so it leaves that one out.
+        let mut mentioned = keys_named(&texts.join(" "));
+        mentioned.push("?".into());
+        assert_documents("the help page", &keys_named(&keys.join(" ")), &mentioned, KEYMAP);
+    }
 }

@@ -1,9 +1,8 @@
 //! `life-ls play`: the y/n game in the terminal.
 
 mod display;
+mod events;
 mod player;
-mod speed;
-mod view;
 
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
@@ -12,8 +11,7 @@ use std::sync::Arc;
 
 use anyhow::Context;
 
-use self::player::{Ending, Player};
-use self::view::RESERVED_ROWS;
+use self::player::{Ending, Player, RESERVED_ROWS};
 use super::input::{self, Kind, Loaded};
 use super::terminal::Terminal;
 use super::{output, workbench};
@@ -65,8 +63,9 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         }
         Ending::Workbench => {
             let (width, height) = player.terminal.size_above(workbench::RESERVED_ROWS);
+            let (game, window) = (&player.controller.game, player.window());
             let mut bench =
-                Workbench::new(Arc::clone(player.game.universe()), player.corner, width, height);
+                Workbench::new(Arc::clone(game.universe()), (window.x, window.y), width, height);
             bench.allow_files(PathBuf::new());
             drop(player);
             workbench::edit(&mut terminal, bench)?;

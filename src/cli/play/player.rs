@@ -1,38 +1,34 @@
-//! The y/n game's state, and what each key and click does to it.
+//! The terminal's side of the y/n game: it feeds the controller, and carries out what the controller
+//! leaves to a front end.
 
 use std::io;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use crossterm::event::{Event, KeyCode, KeyEvent};
+use crossterm::event::{Event, KeyCode, KeyEvent, MouseEvent};
 
-use super::speed::Speed;
+use super::events::{self, is_quit, stops_a_step};
 use crate::cli::terminal::{Terminal, arrow, control_key};
-use crate::engine::Rule;
-use crate::game::canvas::View;
-use crate::game::{self, Game};
+use crate::engine::Bounds;
+use crate::game::canvas::{BRAILLE_DOTS, View};
+use crate::game::controller::{Action, Batch, Button, Dialect, Input, Keymap, Surface};
+use crate::game::{Controller, Game};
 
-/// A repeated step key that has waited this long is dropped, so that holding it builds no backlog.
-const STALE: Duration = Duration::from_millis(150);
+/// The status bar and the prompt.
+pub(super) const RESERVED_ROWS: usize = 2;
 
+/// Where keys go.
 pub(super) enum Mode {
-    /// Digits that were typed are the count for the next step.
-    Prompt {
-        count: Option<u64>,
-    },
-    Playing {
-        due: Instant,
-    },
+    /// To the controller.
+    Game,
     /// The cursor is a column and a row of the screen.
     Editing {
-        cursor: (i64, i64),
+        cursor: [i32; 2],
     },
     Rule {
         typed: String,
     },
     Help,
 }
-
-const PROMPT: Mode = Mode::Prompt { count: None };
 
 pub(super) enum Ending {
     Quit,
@@ -42,215 +38,195 @@ pub(super) enum Ending {
 
 pub(super) struct Player<'a> {
     pub(super) terminal: &'a mut Terminal,
-    pub(super) game: Game,
-    /// The cell at the top left of the screen.
-    pub(super) corner: (i64, i64),
-    /// It covers the cells of `corner` while it is open.
-    pub(super) canvas: Option<View>,
+    /// Its canvas covers the text window while there is one.
+    pub(super) controller: Controller,
     pub(super) mode: Mode,
-    pub(super) speed: Speed,
     pub(super) show_born: bool,
     pub(super) error: Option<String>,
-    last_key: Option<KeyCode>,
-    /// Where on the screen the mouse painted last in this drag.
-    pub(super) pen: Option<(i64, i64)>,
-}
-
-fn is_quit(key: KeyEvent) -> bool {
-    matches!(control_key(key), Some('c' | 'g'))
-}
-
-fn stops_a_step(key: KeyEvent) -> bool {
-    is_quit(key) || matches!(key.code, KeyCode::Char('q' | 'p' | 'n') | KeyCode::Esc)
 }
 
 impl<'a> Player<'a> {
+    /// `corner` is the cell at the top left of the screen.
     pub(super) fn new(
         terminal: &'a mut Terminal,
         game: Game,
         corner: (i64, i64),
         show_born: bool,
     ) -> Self {
-        let (mode, speed) = (PROMPT, Speed::USUAL);
-        Self {
-            terminal,
-            game,
-            corner,
-            canvas: None,
-            mode,
-            speed,
-            show_born,
-            error: None,
-            last_key: None,
-            pen: None,
-        }
+        let mut controller = Controller::new(game);
+        controller.viewport.text_size = terminal.size_above(RESERVED_ROWS);
+        controller.viewport.scroll_to(&controller.game, corner);
+        Self { terminal, controller, mode: Mode::Game, show_born, error: None }
     }
 
     pub(super) fn play(&mut self) -> io::Result<Ending> {
         loop {
             self.draw()?;
-            let due = if let Mode::Playing { due } = self.mode { Some(due) } else { None };
-            match (self.terminal.next(due)?, due) {
-                (Some((Event::Key(key), waited)), _) => {
-                    if let Some(ending) = self.key(key, waited)? {
+            match self.terminal.next(self.controller.due())? {
+                Some((Event::Key(key), arrived)) => {
+                    if let Some(ending) = self.key(key, arrived)? {
                         return Ok(ending);
                     }
                 }
-                (Some((Event::Mouse(mouse), _)), _) => self.mouse(mouse),
-                (Some(_), _) => self.move_cursor((0, 0)),
-                (None, Some(due)) => {
-                    self.mode =
-                        Mode::Playing { due: (due + self.speed.frame()).max(Instant::now()) };
-                    self.step(self.speed.stride().into())?;
-                }
-                (None, None) => {}
+                Some((Event::Mouse(mouse), _)) => self.mouse(mouse)?,
+                Some(_) => self.follow_size(),
+                None => self.send([])?,
             }
         }
     }
 
-    fn step(&mut self, generations: i128) -> io::Result<()> {
-        let outcome =
-            self.terminal.work(stops_a_step, |control| self.game.step(generations, control))?;
-        if outcome.is_err() {
-            self.mode = PROMPT;
+    /// The cells in view when there is no canvas.
+    pub(super) fn window(&self) -> Bounds {
+        self.controller.viewport.text_window(&self.controller.game)
+    }
+
+    /// Without a canvas, a pixel is a character.
+    pub(super) fn view(&self) -> View {
+        let Controller { game, viewport, .. } = &self.controller;
+        viewport.canvas.unwrap_or_else(|| viewport.text_view(game))
+    }
+
+    fn keymap(&self) -> Keymap {
+        let surface = self.controller.viewport.canvas.map_or(Surface::Text, |_| Surface::Canvas);
+        Keymap { dialect: Dialect::Terminal, surface }
+    }
+
+    fn follow_size(&mut self) {
+        let (width, height) = self.terminal.size_above(RESERVED_ROWS);
+        let viewport = &mut self.controller.viewport;
+        viewport.text_size = (width, height);
+        if let Some(canvas) = &mut viewport.canvas {
+            (canvas.width, canvas.height) = (width * BRAILLE_DOTS.0, height * BRAILLE_DOTS.1);
         }
-        self.report(outcome);
-        Ok(())
+        self.move_cursor((0, 0));
     }
 
-    pub(super) fn report(&mut self, outcome: Result<(), game::Error>) {
-        self.error = outcome.err().map(|error| error.to_string());
+    /// Feeds the controller, and returns the action that it leaves to us.
+    fn feed(&mut self, inputs: Vec<Input>, arrived: Instant) -> io::Result<Option<Action>> {
+        let batch = Batch { keymap: self.keymap(), inputs };
+        let outcome = self.terminal.work(stops_a_step, |control| {
+            self.controller.feed(&batch, arrived, Instant::now, control)
+        })?;
+        let (error, request) = match outcome {
+            Ok(report) => (report.error, report.request),
+            Err(cancelled) => (Some(cancelled.to_string()), None),
+        };
+        self.error = error.or(self.error.take());
+        Ok(request)
     }
 
-    fn key(&mut self, key: KeyEvent, waited: Duration) -> io::Result<Option<Ending>> {
-        let stale = self.last_key.replace(key.code) == Some(key.code) && waited > STALE;
+    /// Feeds inputs that leave nothing to us.
+    fn send(&mut self, inputs: impl Into<Vec<Input>>) -> io::Result<()> {
+        self.feed(inputs.into(), Instant::now()).map(drop)
+    }
+
+    fn key(&mut self, key: KeyEvent, arrived: Instant) -> io::Result<Option<Ending>> {
         self.error = None;
         match self.mode {
-            Mode::Rule { .. } if is_quit(key) => self.mode = PROMPT,
+            Mode::Game => {
+                let request =
+                    self.feed(vec![Input::Key { key: events::key_name(key) }], arrived)?;
+                return request.map_or(Ok(None), |action| self.carry_out(action));
+            }
+            Mode::Rule { .. } if is_quit(key) => self.mode = Mode::Game,
             _ if is_quit(key) => return Ok(Some(Ending::Quit)),
-            Mode::Rule { .. } => self.type_rule(key),
-            Mode::Editing { cursor } => self.overwrite(key, cursor),
-            Mode::Help => self.mode = PROMPT,
-            Mode::Prompt { count } => return self.command(key, count, stale),
-            Mode::Playing { .. } => return self.command(key, None, stale),
+            Mode::Rule { .. } => self.type_rule(key)?,
+            Mode::Editing { cursor } => self.overwrite(key, cursor)?,
+            Mode::Help => self.mode = Mode::Game,
         }
         Ok(None)
     }
 
-    fn command(
-        &mut self,
-        key: KeyEvent,
-        count: Option<u64>,
-        stale: bool,
-    ) -> io::Result<Option<Ending>> {
-        let playing = matches!(self.mode, Mode::Playing { .. });
-        let code = if control_key(key) == Some('h') { KeyCode::Backspace } else { key.code };
-        let generations = i128::from(count.unwrap_or(1));
-        // Keys that only change the view or the pace leave a game playing.
-        if self.adjust(code) {
-            self.mode = if playing {
-                Mode::Playing { due: Instant::now() + self.speed.frame() / 2 }
-            } else {
-                PROMPT
-            };
-            return Ok(None);
-        }
-        self.mode = PROMPT;
-        match code {
-            KeyCode::Char('y' | ' ' | 'b') | KeyCode::Backspace | KeyCode::Delete if stale => {}
-            KeyCode::Char('y' | ' ') => self.step(generations)?,
-            KeyCode::Char('b') | KeyCode::Backspace | KeyCode::Delete => self.step(-generations)?,
-            KeyCode::Char(digit @ '0'..='9') => {
-                let count = count
-                    .unwrap_or(0)
-                    .saturating_mul(10)
-                    .saturating_add(u64::from(digit) - u64::from('0'));
-                self.mode = Mode::Prompt { count: Some(count) };
+    fn carry_out(&mut self, action: Action) -> io::Result<Option<Ending>> {
+        let canvas = &mut self.controller.viewport.canvas;
+        match action {
+            Action::Quit => return Ok(Some(Ending::Quit)),
+            Action::Keep => return Ok(Some(Ending::Keep)),
+            Action::Workbench => return Ok(Some(Ending::Workbench)),
+            Action::Help => self.mode = Mode::Help,
+            Action::SetRule => self.mode = Mode::Rule { typed: String::new() },
+            Action::Pause => (self.mode, *canvas) = (Mode::Editing { cursor: [0, 0] }, None),
+            Action::ColorBirths => self.show_born = !self.show_born,
+            Action::Canvas if canvas.is_some() => *canvas = None,
+            Action::Canvas | Action::Fit => {
+                self.open_canvas();
+                self.send([Action::Fit.into()])?;
             }
-            KeyCode::Char('p') if !playing => self.mode = Mode::Playing { due: Instant::now() },
-            KeyCode::Char('p') => {}
-            KeyCode::Esc if playing || count.is_some() => {}
-            KeyCode::Char('n') => {
-                (self.mode, self.canvas) = (Mode::Editing { cursor: (0, 0) }, None)
-            }
-            KeyCode::Char('r') => self.mode = Mode::Rule { typed: String::new() },
-            KeyCode::Char('e') => self.game.erase(),
-            KeyCode::Char('?') => self.mode = Mode::Help,
-            KeyCode::Char('w') => return Ok(Some(Ending::Workbench)),
-            KeyCode::Char('K') => return Ok(Some(Ending::Keep)),
-            KeyCode::Char('q') | KeyCode::Esc => return Ok(Some(Ending::Quit)),
-            _ => self.error = Some("Please answer y or n; ? lists the keys".to_owned()),
+            Action::ZoomIn | Action::ZoomOut => self.open_canvas(),
+            // The terminal has no keys for the others.
+            _ => {}
         }
         Ok(None)
     }
 
-    /// Obeys a key that changes the view or the pace, and says whether it was one.
-    fn adjust(&mut self, code: KeyCode) -> bool {
-        match code {
-            KeyCode::Char('+' | '=') => self.speed = self.speed.faster(),
-            KeyCode::Char('-') => self.speed = self.speed.slower(),
-            _ => return self.look(code),
-        }
-        true
+    /// The canvas opens with a dot for each cell, about the middle of the text window.
+    fn open_canvas(&mut self) {
+        self.controller.viewport.canvas = Some(self.view());
+        self.follow_size();
     }
 
-    fn type_rule(&mut self, key: KeyEvent) {
-        let Mode::Rule { typed } = &mut self.mode else { return };
+    fn mouse(&mut self, mouse: MouseEvent) -> io::Result<()> {
+        let dots = self.controller.viewport.canvas.map_or((1, 1), |_| BRAILLE_DOTS);
+        let is_on_picture =
+            u64::from(mouse.row) < self.window().height && !matches!(self.mode, Mode::Help);
+        let input = events::pointer(mouse, dots, is_on_picture, self.controller.is_dragging());
+        if matches!(input, Input::Press { .. }) {
+            self.error = None;
+        }
+        self.send([input])
+    }
+
+    fn type_rule(&mut self, key: KeyEvent) -> io::Result<()> {
+        let Mode::Rule { typed } = &mut self.mode else { return Ok(()) };
         match (key.code, control_key(key)) {
             (KeyCode::Backspace, _) | (_, Some('h')) => drop(typed.pop()),
             (_, Some('u')) => typed.clear(),
             (KeyCode::Char(letter), None) => typed.push(letter),
             (KeyCode::Enter, _) | (_, Some('j')) if !typed.trim().is_empty() => {
-                let rule = typed.trim().parse::<Rule>();
-                self.mode = PROMPT;
-                match rule {
-                    Ok(rule) => self.set_rule(&rule),
-                    Err(error) => self.error = Some(error.to_string()),
-                }
+                let argument = Some(std::mem::take(typed));
+                self.mode = Mode::Game;
+                self.send([Input::Action { action: Action::SetRule, count: None, argument }])?;
             }
-            (KeyCode::Enter | KeyCode::Esc, _) => self.mode = PROMPT,
+            (KeyCode::Enter | KeyCode::Esc, _) => self.mode = Mode::Game,
             _ => {}
         }
+        Ok(())
     }
 
-    /// A new grid may move the cells, and the screen goes with them.
-    fn set_rule(&mut self, rule: &Rule) {
-        let before = self.game.cell_at(0, 0);
-        let outcome = self.game.set_rule(rule);
-        let after = self.game.cell_at(0, 0);
-        self.move_corner((after.0 - before.0, after.1 - before.1));
-        self.report(outcome);
-    }
-
-    fn overwrite(&mut self, key: KeyEvent, cursor: (i64, i64)) {
+    fn overwrite(&mut self, key: KeyEvent, [column, row]: [i32; 2]) -> io::Result<()> {
         match (key.code, control_key(key)) {
-            (KeyCode::Esc, _) => self.mode = PROMPT,
-            (KeyCode::Backspace, _) | (_, Some('h')) if cursor.0 > 0 => {
-                let before = (cursor.0 - 1, cursor.1);
-                self.paint(before, before, false);
+            (KeyCode::Esc, _) => self.mode = Mode::Game,
+            (KeyCode::Backspace, _) | (_, Some('h')) if column > 0 => {
+                self.set_cell([column - 1, row], false)?;
                 self.move_cursor((-1, 0));
             }
-            (KeyCode::Delete, _) => self.paint(cursor, cursor, false),
-            (KeyCode::Enter, _) | (_, Some('j')) => self.move_cursor((-cursor.0, 1)),
+            (KeyCode::Delete, _) => self.set_cell([column, row], false)?,
+            (KeyCode::Enter, _) | (_, Some('j')) => self.move_cursor((-i64::from(column), 1)),
             (KeyCode::Char(character), None) => {
-                self.paint(cursor, cursor, !character.is_whitespace());
+                self.set_cell([column, row], !character.is_whitespace())?;
                 self.move_cursor((1, 0));
             }
             (code, _) => self.move_cursor(arrow(code).unwrap_or_default()),
         }
+        Ok(())
+    }
+
+    /// Typing over a cell is a click on it.
+    fn set_cell(&mut self, at: [i32; 2], alive: bool) -> io::Result<()> {
+        let button = if alive { Button::Left } else { Button::Right };
+        self.send([Input::Press { at, button, modifiers: Vec::new() }, Input::Release])
     }
 
     /// At the edge of the screen, the picture scrolls instead.
     fn move_cursor(&mut self, (right, down): (i64, i64)) {
-        let window = self.window();
-        if let Mode::Editing { cursor } = self.mode {
-            let wanted = (cursor.0 + right, cursor.1 + down);
-            let cursor = (
-                wanted.0.clamp(0, window.width as i64 - 1),
-                wanted.1.clamp(0, window.height as i64 - 1),
-            );
-            self.mode = Mode::Editing { cursor };
-            self.pan((wanted.0 - cursor.0, wanted.1 - cursor.1));
-        }
+        let (window, keymap) = (self.window(), self.keymap());
+        let Mode::Editing { cursor } = &mut self.mode else { return };
+        let wanted = [cursor[0] + right as i32, cursor[1] + down as i32];
+        *cursor = [
+            wanted[0].clamp(0, window.width as i32 - 1),
+            wanted[1].clamp(0, window.height as i32 - 1),
+        ];
+        let Controller { game, viewport, .. } = &mut self.controller;
+        viewport.pan(game, keymap, [wanted[0] - cursor[0], wanted[1] - cursor[1]]);
     }
 }

@@ -8,6 +8,8 @@ use crate::game::state::Game;
 /// From this cell size on, a line one pixel wide parts the cells.
 pub(crate) const GRID_FROM: usize = 4;
 
+/// The columns and rows of dots in a Braille character.
+pub(crate) const BRAILLE_DOTS: (usize, usize) = (2, 4);
 /// A zoomed-out picture is counted in bands of about this many pixels, and can be cancelled between
 /// two of them.
 const BAND: usize = 1 << 19;

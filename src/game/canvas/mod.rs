@@ -5,7 +5,7 @@ mod image;
 mod view;
 
 pub(crate) use colors::{BACKGROUND, BORN, Color, Colors, GRID, LIVE};
-pub(crate) use image::{GRID_FROM, Image};
+pub(crate) use image::{BRAILLE_DOTS, GRID_FROM, Image};
 pub(crate) use view::View;
 
 #[cfg(test)]

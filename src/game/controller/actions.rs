@@ -1,0 +1,132 @@
+//! The one table of actions, each with its name, its help and its keys.
+
+use serde::{Deserialize, Serialize};
+
+use super::keymap::{
+    ALL, CANVAS, EDITORS, EMACS, Keymap, Keymaps, STANDARD, TERMINAL, TEXT, VSCODE,
+};
+
+pub(super) struct Row {
+    pub(super) action: Action,
+    pub(super) help: &'static str,
+    /// Groups of keys, each with the keymaps in which they run the action.
+    pub(super) keys: &'static [(&'static [&'static str], Keymaps)],
+}
+
+/// Declares the enum and the table together, so that no action lacks a row.
+macro_rules! actions {
+    ($($name:ident $help:literal $([$($key:literal),+] in $keymaps:expr),*;)*) => {
+        /// What a user can ask of a game.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+        #[cfg_attr(test, derive(ts_rs::TS))]
+        #[serde(rename_all = "camelCase")]
+        pub(crate) enum Action {
+            $($name),*
+        }
+
+        pub(super) const TABLE: &[Row] =
+            &[$(Row { action: Action::$name, help: $help, keys: &[$((&[$($key),+], $keymaps)),*] }),*];
+    };
+}
+
+/// There the digits choose a cell size, and the arrows move a cursor.
+const VSCODE_CANVAS: Keymaps = VSCODE & CANVAS;
+const EDITOR_CANVAS: Keymaps = EDITORS & CANVAS;
+const ARROWS_PAN: Keymaps = TERMINAL | (CANVAS & !VSCODE);
+const BACKSPACE_EDITS_COUNT: Keymaps = STANDARD | (VSCODE & TEXT);
+
+actions! {
+    Step "next generation; digits first give a count" ["y", "Space"] in ALL;
+    StepBack "step back"
+        ["b"] in ALL, ["Backspace"] in !BACKSPACE_EDITS_COUNT, ["Delete"] in TERMINAL;
+    Digit "add a digit to the count"
+        ["0", "1", "2", "3", "4", "5", "6", "7", "8", "9"] in !VSCODE_CANVAS;
+    DeleteDigit "take back a digit of the count, or else step back"
+        ["Backspace"] in BACKSPACE_EDITS_COUNT;
+    PlayOrHalt "play or halt" ["p"] in ALL;
+    Play "play";
+    Halt "halt";
+    Faster "play faster" ["+", "="] in ALL;
+    Slower "play slower" ["-"] in ALL;
+    Pause "pause and edit" ["n"] in TEXT | TERMINAL;
+    SetRule "set the rule" ["r"] in ALL;
+    Erase "erase every cell" ["e"] in ALL;
+    Canvas "show the canvas" ["c"] in TEXT | TERMINAL;
+    ZoomIn "zoom in" ["i"] in CANVAS | TERMINAL, ["z"] in VSCODE_CANVAS;
+    ZoomOut "zoom out" ["o"] in CANVAS | TERMINAL, ["x"] in EDITOR_CANVAS;
+    CellSize "set the size of a cell"
+        ["z"] in EDITOR_CANVAS & !VSCODE, ["1", "2", "3", "4", "5"] in VSCODE_CANVAS;
+    Fit "fit the whole population" ["f"] in CANVAS | TERMINAL;
+    PanLeft "look left"
+        ["Left"] in ARROWS_PAN, ["Shift+Left"] in VSCODE_CANVAS, ["h"] in EDITOR_CANVAS;
+    PanRight "look right"
+        ["Right"] in ARROWS_PAN, ["Shift+Right"] in VSCODE_CANVAS, ["l"] in EDITOR_CANVAS;
+    PanUp "look up" ["Up"] in ARROWS_PAN, ["Shift+Up"] in VSCODE_CANVAS, ["k"] in EDITOR_CANVAS;
+    PanDown "look down"
+        ["Down"] in ARROWS_PAN, ["Shift+Down"] in VSCODE_CANVAS, ["j"] in EDITOR_CANVAS;
+    PageUp "look a screen up" ["PageUp"] in TERMINAL;
+    PageDown "look a screen down" ["PageDown"] in TERMINAL;
+    MoveCursor "move the cursor" ["Left", "Right", "Up", "Down"] in VSCODE_CANVAS;
+    DrawAtCursor "make the cell at the cursor live" ["Enter"] in VSCODE_CANVAS;
+    EraseAtCursor "kill the cell at the cursor" ["Delete"] in VSCODE_CANVAS;
+    Stamp "stamp a pattern" ["s"] in EDITOR_CANVAS;
+    DropStamp "put the stamp away" ["Escape"] in VSCODE_CANVAS;
+    ColorBirths "colour the cells just born, or do not" ["C"] in TERMINAL;
+    Save "save as a pattern file" ["S", "v"] in EDITOR_CANVAS, ["Ctrl+x Ctrl+s"] in EMACS & CANVAS;
+    CopyPicture "copy the universe as a picture" ["Ctrl+c Ctrl+w"] in EMACS;
+    CopyRle "copy the universe as RLE" ["Ctrl+c Ctrl+r"] in EMACS;
+    Workbench "carry the game into the workbench" ["w"] in ALL;
+    Keep "quit, and keep the picture" ["K"] in TEXT | TERMINAL;
+    Quit "quit"
+        ["q"] in ALL, ["Escape"] in (EMACS | VSCODE) & TEXT,
+        ["Ctrl+g"] in (EMACS & TEXT) | TERMINAL, ["Ctrl+c"] in TERMINAL;
+    Cancel "halt or drop the count, or else quit" ["Escape"] in STANDARD | TERMINAL;
+    Help "list the keys" ["?"] in ALL;
+    About "about life-ls" ["a"] in EMACS & CANVAS;
+}
+
+/// A row of the table as one keymap has it, for a client to bind keys and show help.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(crate) struct Binding {
+    pub(crate) action: Action,
+    /// The first is the one to show. An action may have none here.
+    pub(crate) keys: Vec<&'static str>,
+    pub(crate) help: &'static str,
+}
+
+impl Row {
+    fn keys_in(&self, keymap: Keymap) -> impl Iterator<Item = &'static str> {
+        let groups = self.keys.iter().filter(move |(_, keymaps)| keymap.is_in(*keymaps));
+        groups.flat_map(|(keys, _)| keys.iter().copied())
+    }
+}
+
+impl Action {
+    pub(crate) fn of_key(key: &str, keymap: Keymap) -> Option<Self> {
+        TABLE.iter().find(|row| row.keys_in(keymap).any(|bound| bound == key)).map(|row| row.action)
+    }
+
+    /// Whether it ends play, and so also cuts a long step short.
+    pub(crate) fn interrupts(self) -> bool {
+        use Action::{Cancel, Halt, Keep, Pause, PlayOrHalt, Quit};
+        matches!(self, Halt | PlayOrHalt | Cancel | Pause | Keep | Quit)
+    }
+
+    pub(super) fn steps(self) -> bool {
+        matches!(self, Self::Step | Self::StepBack | Self::DeleteDigit)
+    }
+}
+
+impl Binding {
+    /// Every action, in the order in which help lists them.
+    #[allow(dead_code)]
+    pub(crate) fn all(keymap: Keymap) -> Vec<Self> {
+        let binding = |row: &Row| Self {
+            action: row.action,
+            keys: row.keys_in(keymap).collect(),
+            help: row.help,
+        };
+        TABLE.iter().map(binding).collect()
+    }
+}

@@ -1,0 +1,21 @@
+//! How a game is played, for every front end: a [`Batch`] of what the user did goes into the
+//! [`Controller`], and a [`Report`] comes out.
+
+mod actions;
+mod input;
+mod keymap;
+mod machine;
+mod pointer;
+mod report;
+mod speed;
+#[cfg(test)]
+pub(crate) mod tests;
+mod viewport;
+
+pub(crate) use actions::Action;
+pub(crate) use input::{Batch, Input};
+pub(crate) use keymap::{Dialect, Keymap, Surface};
+pub(crate) use machine::Controller;
+pub(crate) use pointer::{Button, Modifier};
+#[allow(unused_imports)]
+pub(crate) use {actions::Binding, report::Report, speed::Speed};

@@ -1,0 +1,29 @@
+//! What a front end shows and does after a batch. This type is part of the protocol.
+
+use serde::Serialize;
+
+use super::actions::Action;
+use crate::game::status::Count;
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Report {
+    pub(crate) playing: bool,
+    /// While playing, how long to wait before asking for the next frame.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) next_frame_ms: Option<u32>,
+    /// Generations a second.
+    pub(crate) speed: f64,
+    pub(crate) speed_label: String,
+    /// The digits typed so far.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) count: Option<Count>,
+    pub(crate) prompt: String,
+    /// Why an input of the batch did nothing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) error: Option<String>,
+    /// An action that only the front end can carry out. The inputs after it were dropped.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) request: Option<Action>,
+}

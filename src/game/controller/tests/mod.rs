@@ -1,0 +1,4 @@
+mod clients;
+pub(crate) mod manuals;
+mod playing;
+mod wire;
