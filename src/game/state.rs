@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, Weak};
 use super::bits::differences;
 use super::history::{History, Moment};
 use super::status::Status;
-use crate::engine::{self, Bitmap, Bounds, Changes, Control, Rule, Settings, Universe};
+use crate::engine::{self, Bitmap, Bounds, Changes, Control, Rule, Universe};
 use crate::pattern::Pattern;
 
 /// How many frames the population plot shows.
@@ -169,35 +169,38 @@ impl Game {
     pub(crate) fn step(&mut self, generations: i128, control: &Control) -> Result<(), Error> {
         let distance = u64::try_from(generations.unsigned_abs()).unwrap_or(u64::MAX);
         match generations.signum() {
-            1 => self.forward(distance, self.free_memory(), control),
+            1 => self.forward(distance, self.held_memory(), control),
             -1 => self.back(distance, control),
             _ => Ok(()),
         }
     }
 
-    /// The bytes of the memory limit that the snapshots leave. The warm universe is not counted,
-    /// because each operation either works on it or drops it.
-    pub(super) fn free_memory(&self) -> usize {
+    /// The bytes that the snapshots take. The warm universe is not counted, because each operation
+    /// either works on it or drops it.
+    pub(super) fn held_memory(&self) -> usize {
         let previous = self.previous.as_ref().filter(|previous| !self.history.holds(previous));
-        let held = self.history.bytes()
+        self.history.bytes()
             + self.universe().memory()
-            + previous.map_or(0, |previous| previous.memory());
-        self.universe().settings().max_memory.saturating_sub(held)
+            + previous.map_or(0, |previous| previous.memory())
     }
 
-    fn forward(&mut self, generations: u64, free: usize, control: &Control) -> Result<(), Error> {
-        let mut universe = self.take_warm().unwrap_or_else(|| Universe::clone(self.universe()));
-        within(free, &mut universe, |universe| universe.advance(generations - 1, control))?;
-        // The generation before only colours births, and the warm universe only saves time, so a
-        // game that is short of memory does without both copies.
-        let has_room = universe.memory() <= free / 3;
-        let previous = match generations {
-            1 => Some(Arc::clone(self.universe())),
-            _ => has_room.then(|| Arc::new(universe.clone())),
+    fn forward(&mut self, generations: u64, held: usize, control: &Control) -> Result<(), Error> {
+        let mut universe = self.take_warm().map_or_else(|| self.universe().copy(control), Ok)?;
+        universe.reserve(held);
+        universe.advance(generations - 1, control)?;
+        let previous = if generations == 1 {
+            Some(Arc::clone(self.universe()))
+        } else if held + 3 * universe.memory() <= universe.settings().max_memory {
+            let previous = universe.copy(control)?;
+            universe.reserve(held + previous.memory());
+            Some(Arc::new(previous))
+        } else {
+            // It only colours births, so a game that is short of memory does without.
+            None
         };
-        let changes = within(free, &mut universe, |universe| universe.step_counting(control))?;
-        let next = Arc::new(universe.clone());
-        if has_room && let Ok(mut warm) = self.warm.lock() {
+        let changes = universe.step_counting(control)?;
+        let next = Arc::new(universe.copy(control)?);
+        if let Ok(mut warm) = self.warm.lock() {
             *warm = Some(Warm { equal_to: Arc::downgrade(&next), universe });
         }
         self.history.push(std::mem::replace(&mut self.now, Moment::new(next, changes, false)));
@@ -231,22 +234,34 @@ impl Game {
         match target.saturating_sub(game.now.generation()) {
             0 => game.record_population(),
             // The later snapshots are held until this has succeeded.
-            distance => game.forward(distance, self.free_memory(), control)?,
+            distance => game.forward(distance, self.held_memory(), control)?,
         }
         *self = game;
         Ok(())
     }
 
     /// Changes the cells or the rule of this generation.
-    pub(crate) fn edit(
+    pub(crate) fn edit_under(
         &mut self,
+        control: &Control,
         change: impl FnOnce(&mut Universe) -> Result<(), engine::Error>,
     ) -> Result<(), Error> {
         drop(self.take_warm());
-        let mut universe = Universe::clone(self.universe());
-        within(self.free_memory(), &mut universe, change)?;
+        let universe = self.changed(self.universe().copy(control)?, change)?;
         self.replace_now(universe, self.changes());
         Ok(())
+    }
+
+    /// Applies `change` in the memory that the snapshots leave.
+    fn changed(
+        &self,
+        mut universe: Universe,
+        change: impl FnOnce(&mut Universe) -> Result<(), engine::Error>,
+    ) -> Result<Universe, Error> {
+        universe.reserve(self.held_memory());
+        change(&mut universe)?;
+        universe.reserve(0);
+        Ok(universe)
     }
 
     fn replace_now(&mut self, universe: Universe, changes: Changes) {
@@ -275,10 +290,14 @@ impl Game {
         cells: impl IntoIterator<Item = (i64, i64, bool)>,
         control: &Control,
     ) -> Result<(), Error> {
-        self.edit(|universe| {
+        let (held, limit) = (self.held_memory(), self.universe().settings().max_memory);
+        self.edit_under(control, |universe| {
             let grid = universe.rule().grid().map(|grid| grid.bounds());
             cells.into_iter().try_for_each(|(x, y, alive)| {
                 control.check()?;
+                if alive && held + universe.memory() > limit {
+                    return Err(engine::Error::Memory { limit });
+                }
                 let is_on_grid = grid.is_none_or(|grid| grid.contains(x, y));
                 if is_on_grid { universe.set(x, y, alive) } else { Ok(()) }
             })
@@ -306,26 +325,24 @@ impl Game {
         let Some(bounds) = pattern.bounds() else { return Ok(()) };
         let (middle_x, middle_y) = middle(bounds);
         let offset = (x.saturating_sub(middle_x), y.saturating_sub(middle_y));
-        self.edit(|universe| add_moved(universe, pattern, offset, control))
+        self.edit_under(control, |universe| universe.add_at(pattern, offset, control))
     }
 
     /// Changes the rule. One that names no grid keeps the edges that the game has.
     pub(crate) fn change_rule(&mut self, rule: &Rule, control: &Control) -> Result<(), Error> {
-        control.check()?;
         let rule = rule.with_grid(rule.grid().or(self.universe().rule().grid()));
         let origin = corner(&rule);
         let offset = (origin.0 - self.origin.0, origin.1 - self.origin.1);
-        let Err(misfit) = self.edit(|universe| universe.set_rule(rule.clone())) else {
+        let Err(misfit) = self.edit_under(control, |universe| universe.set_rule(rule.clone()))
+        else {
             return Ok(());
         };
         if rule.grid().is_none() || offset == (0, 0) {
             return Err(misfit);
         }
         // A grid is centred on (0, 0) and a text starts there, so move the window onto the grid.
-        let mut moved = self.empty_universe(rule);
-        within(self.free_memory(), &mut moved, |moved| {
-            add_moved(moved, self.universe(), offset, control)
-        })?;
+        let empty = self.empty_universe(rule);
+        let moved = self.changed(empty, |moved| moved.add_at(self.universe(), offset, control))?;
         self.restart(Arc::new(moved), self.changes(), origin);
         Ok(())
     }
@@ -334,6 +351,13 @@ impl Game {
 /// The forms that cannot be cancelled.
 #[allow(dead_code)]
 impl Game {
+    pub(crate) fn edit(
+        &mut self,
+        change: impl FnOnce(&mut Universe) -> Result<(), engine::Error>,
+    ) -> Result<(), Error> {
+        self.edit_under(&Control::default(), change)
+    }
+
     pub(crate) fn paint(
         &mut self,
         cells: impl IntoIterator<Item = (i64, i64, bool)>,
@@ -350,22 +374,6 @@ impl Game {
     }
 }
 
-/// Does `work` in `free` bytes. Running out of them names the limit that the user set.
-fn within<T>(
-    free: usize,
-    universe: &mut Universe,
-    work: impl FnOnce(&mut Universe) -> Result<T, engine::Error>,
-) -> Result<T, engine::Error> {
-    let settings = universe.settings();
-    universe.configure(Settings { max_memory: free, ..settings });
-    let outcome = work(universe);
-    universe.configure(settings);
-    outcome.map_err(|error| match error {
-        engine::Error::Memory { .. } => engine::Error::Memory { limit: settings.max_memory },
-        error => error,
-    })
-}
-
 fn corner(rule: &Rule) -> (i64, i64) {
     // A tube is infinite one way, and there the text starts at 0.
     let start = |edge: i64, length: u64| if length >> 62 == 0 { edge } else { 0 };
@@ -380,16 +388,4 @@ pub(crate) fn middle(bounds: Bounds) -> (i64, i64) {
         bounds.x.saturating_add_unsigned(bounds.width / 2),
         bounds.y.saturating_add_unsigned(bounds.height / 2),
     )
-}
-
-fn add_moved(
-    to: &mut Universe,
-    from: &Universe,
-    by: (i64, i64),
-    control: &Control,
-) -> Result<(), engine::Error> {
-    from.runs().try_for_each(|(x, y, length)| {
-        control.check()?;
-        to.set_run(x.saturating_add(by.0), y.saturating_add(by.1), length, true)
-    })
 }

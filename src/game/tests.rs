@@ -175,7 +175,7 @@ fn snapshots_share_the_memory_limit() {
         if let Err(error) = game.step(16, &Control::default()) {
             break error;
         }
-        assert!(game.free_memory() > limit / 4);
+        assert!(game.held_memory() < limit / 4 * 3);
     };
     assert!(
         matches!(error, Error::Engine(engine::Error::Memory { limit: named }) if named == limit)

@@ -154,3 +154,25 @@ fn a_missing_file_is_an_error() {
     tmux.ends(1);
     assert!(tmux.screen().contains("missing.txt"));
 }
+
+#[test]
+fn a_stroke_is_broken_where_it_leaves_the_picture() {
+    let Some(tmux) = start("") else { return };
+    tmux.mouse(0, &[(20, 0), (20, 200), (30, 0), (32, 0)]);
+    tmux.shows(&format!("{}*{}***\n", " ".repeat(20), " ".repeat(9)));
+    tmux.shows("population 11,");
+}
+
+#[test]
+fn looking_around_leaves_the_game_playing() {
+    let Some(tmux) = start("") else { return };
+    tmux.answers("p", "Playing");
+    tmux.press("PageDown");
+    tmux.shows("(7 off screen)");
+    tmux.answers("i", "1 px per cell");
+    tmux.answers("f", "2 px per cell");
+    let seen = tmux.number_after("Generation ");
+    tmux.until("a later frame", || tmux.number_after("Generation ") > seen);
+    tmux.answers("e", "population 0, births 0, deaths 0");
+    tmux.shows("Continue?");
+}
