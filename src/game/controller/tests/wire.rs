@@ -4,16 +4,15 @@ use std::time::Instant;
 
 use serde_json::{Value, from_value, json};
 
-use crate::engine::Control;
+use crate::engine::{Bounds, Control, Rule, Universe};
 use crate::game::controller::{Batch, Binding, Keymap};
 use crate::game::{Controller, Game, text};
-use crate::{Rule, Universe};
 
 fn answer(batch: Value) -> (Value, String) {
     let game = Game::on_cells(Universe::new(Rule::default()), &text::cells("***", 8).unwrap());
     let (mut controller, now) = (Controller::new(game.unwrap()), Instant::now());
     let report = controller.feed(&from_value(batch).unwrap(), now, || now, &Control::default());
-    (json!(report.unwrap()), controller.game.status(crate::Bounds::ALL).message)
+    (json!(report.unwrap()), controller.game.status(Bounds::ALL).message)
 }
 
 #[test]
