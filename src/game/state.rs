@@ -7,7 +7,7 @@ use super::bits::differences;
 use super::history::{History, Moment};
 use super::status::Status;
 use crate::engine::{self, Bitmap, Bounds, Changes, Control, Rule, Universe};
-use crate::pattern::Pattern;
+use crate::pattern::{Metadata, Pattern};
 
 /// How many frames the population plot shows.
 const PLOTTED_FRAMES: usize = 200;
@@ -38,14 +38,6 @@ pub(crate) struct Game {
     origin: (i64, i64),
     warm: Arc<Mutex<Option<Warm>>>,
     metadata: Arc<Metadata>,
-}
-
-/// What a pattern's file says besides its cells.
-#[derive(Default)]
-struct Metadata {
-    name: Option<String>,
-    author: Option<String>,
-    comments: Vec<String>,
 }
 
 /// The universe that computed a snapshot, kept for what its engine has learned on the way.
@@ -82,8 +74,8 @@ impl Game {
 
     /// As [`Self::resume`], and the pattern's name, author and comments stay with the game.
     pub(crate) fn resume_pattern(pattern: Pattern, changes: Changes, origin: (i64, i64)) -> Self {
-        let Pattern { universe, name, author, comments, .. } = pattern;
-        let metadata = Arc::new(Metadata { name, author, comments });
+        let (universe, metadata) = pattern.into_parts();
+        let metadata = Arc::new(metadata);
         Self { metadata, ..Self::resume(Arc::new(universe), changes, origin) }
     }
 
@@ -101,11 +93,11 @@ impl Game {
     /// A copy of this generation, with the name, author and comments that the game began with.
     #[allow(dead_code)]
     pub(crate) fn to_pattern(&self) -> Pattern {
-        let Metadata { name, author, comments } = &*self.metadata;
-        let mut pattern = Pattern::from(Universe::clone(self.universe()));
-        (pattern.name, pattern.author) = (name.clone(), author.clone());
-        pattern.comments.clone_from(comments);
-        pattern
+        Pattern::from_parts(Universe::clone(self.universe()), &self.metadata)
+    }
+
+    pub(crate) fn metadata(&self) -> &Metadata {
+        &self.metadata
     }
 
     /// A game whose window shows `cells`.

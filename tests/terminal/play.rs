@@ -176,3 +176,14 @@ fn looking_around_leaves_the_game_playing() {
     tmux.answers("e", "population 0, births 0, deaths 0");
     tmux.shows("Continue?");
 }
+
+#[test]
+fn a_pattern_takes_its_name_into_the_workbench() {
+    let file = "#N Three in a row\nx = 3, y = 1\n3o!\n";
+    let Some(tmux) = Tmux::start("play row.rle", &[("row.rle", file)]) else { return };
+    tmux.shows("Generation 0: population 3");
+    tmux.answers("yw", "Gen 1, cells 3");
+    tmux.send(";write later.rle\r;quit\r");
+    tmux.ends(0);
+    assert!(fs::read_to_string(tmux.path("later.rle")).unwrap().contains("#N Three in a row"));
+}

@@ -65,7 +65,8 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
             let (width, height) = player.terminal.size_above(workbench::RESERVED_ROWS);
             let (game, window) = (&player.controller.game, player.window());
             let mut bench =
-                Workbench::new(Arc::clone(game.universe()), (window.x, window.y), width, height);
+                Workbench::new(Arc::clone(game.universe()), (window.x, window.y), width, height)
+                    .with_metadata(game.metadata().clone());
             bench.allow_files(PathBuf::new());
             drop(player);
             workbench::edit(&mut terminal, bench)?;

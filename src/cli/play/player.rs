@@ -8,7 +8,7 @@ use crossterm::event::{Event, KeyCode, KeyEvent, MouseEvent};
 
 use super::events::{self, is_quit, stops_a_step};
 use crate::cli::terminal::{Terminal, arrow, control_key};
-use crate::engine::Bounds;
+use crate::engine::{Bounds, Control};
 use crate::game::canvas::{BRAILLE_DOTS, View};
 use crate::game::controller::{Action, Batch, Button, Dialect, Input, Keymap, Surface};
 use crate::game::{Controller, Game};
@@ -104,9 +104,14 @@ impl<'a> Player<'a> {
     /// Feeds the controller, and returns the action that it leaves to us.
     fn feed(&mut self, inputs: Vec<Input>, arrived: Instant) -> io::Result<Option<Action>> {
         let batch = Batch { keymap: self.keymap(), inputs };
-        let outcome = self.terminal.work(stops_a_step, |control| {
-            self.controller.feed(&batch, arrived, Instant::now, control)
-        })?;
+        let may_be_slow = self.controller.may_be_slow(&batch);
+        let mut job =
+            |control: &Control| self.controller.feed(&batch, arrived, Instant::now, control);
+        let outcome = if may_be_slow {
+            self.terminal.work(stops_a_step, job)?
+        } else {
+            job(&Control::default())
+        };
         let (error, request) = match outcome {
             Ok(report) => (report.error, report.request),
             Err(cancelled) => (Some(cancelled.to_string()), None),

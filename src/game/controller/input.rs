@@ -55,6 +55,14 @@ impl From<Action> for Input {
 }
 
 impl Input {
+    pub(super) fn may_be_slow(&self, keymap: Keymap) -> bool {
+        let is_slow = |action: Action| {
+            action.steps() || matches!(action, Action::SetRule | Action::Erase | Action::Fit)
+        };
+        matches!(self, Self::Press { .. } | Self::Drag { .. })
+            || self.action(keymap).is_some_and(is_slow)
+    }
+
     fn action(&self, keymap: Keymap) -> Option<Action> {
         match self {
             Self::Key { key } => Action::of_key(key, keymap),

@@ -107,6 +107,11 @@ impl Controller {
         self.drag.is_some()
     }
 
+    /// Whether feeding `batch` may work on the cells. If not, it takes no time and needs no thread.
+    pub(crate) fn may_be_slow(&self, batch: &Batch) -> bool {
+        self.due().is_some() || batch.inputs.iter().any(|input| input.may_be_slow(batch.keymap))
+    }
+
     fn count(&self) -> Option<u64> {
         match self.mode {
             Mode::Prompt { count } => count,

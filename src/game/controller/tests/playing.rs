@@ -359,6 +359,9 @@ proptest! {
             };
             let (snapshot, before) = (batched.clone(), batched.state());
             let report = feed(&mut batched, &inputs);
+            if !snapshot.controller.may_be_slow(&Batch { keymap, inputs: inputs.clone() }) {
+                prop_assert_eq!((batched.generation(), &batched.cells()), (before.0, &before.1));
+            }
             prop_assert_eq!(snapshot.state(), before);
             prop_assert_eq!(report.playing, report.next_frame_ms.is_some());
             prop_assert!(report.speed > 0.0 && !(report.playing && report.count.is_some()));

@@ -5,7 +5,7 @@ use std::time::Instant;
 use serde_json::{Value, from_value, json};
 
 use crate::engine::{Bounds, Control, Rule, Universe};
-use crate::game::controller::{Batch, Binding, Keymap};
+use crate::game::controller::{Batch, Binding, Input, Keymap, Report};
 use crate::game::{Controller, Game, text};
 
 fn answer(batch: Value) -> (Value, String) {
@@ -61,4 +61,16 @@ fn a_bad_batch_names_its_fault() {
 fn a_binding_has_a_name_keys_and_help() {
     let expected = json!({ "action": "stepBack", "keys": ["b"], "help": "step back" });
     assert_eq!(json!(Binding::all(Keymap::default())[1]), expected);
+}
+
+#[test]
+fn typescript_has_the_optional_fields_as_optional() {
+    use ts_rs::{Config, TS};
+    let config = Config::default();
+    let declarations = [Batch::decl(&config), Input::decl(&config), Report::decl(&config)].concat();
+    for field in
+        ["dialect?: Dialect", "inputs?: Array<Input>", "button?: Button", "nextFrameMs?: number"]
+    {
+        assert!(declarations.contains(field), "no {field} in {declarations}");
+    }
 }
