@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Read, Take};
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
 use flate2::bufread::MultiGzDecoder;
 
 use super::ReadError;
@@ -17,18 +17,22 @@ const TOO_LARGE: &str = "the file is larger than the limit of 256 MiB";
 
 /// How much is unpacked before the whole is known to be within the limit.
 const UNPACKED_ON_TRUST: u64 = 16 << 20;
-/// How many bytes decide whether a file is UTF-16 or binary.
+/// How many bytes decide whether a file is binary.
 const SAMPLE: usize = 1024;
 
-/// A stream that fails once it is cancelled.
-struct Cancellable<'a, R>(R, &'a Control);
-
-impl<R: Read> Read for Cancellable<'_, R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.1.check().map_err(io::Error::other)?;
-        let length = buffer.len().min(1 << 20);
-        self.0.read(&mut buffer[..length])
+/// Gives `drain` a stream in slices until it ends or is cancelled, and returns its length.
+fn read_slices<R: Read>(
+    stream: R,
+    control: &Control,
+    mut drain: impl FnMut(&mut Take<R>) -> io::Result<usize>,
+) -> io::Result<usize> {
+    let (mut slice, mut length) = (stream.take(0), 0);
+    while slice.limit() == 0 {
+        control.check().map_err(io::Error::other)?;
+        slice.set_limit(1 << 20);
+        length += drain(&mut slice)?;
     }
+    Ok(length)
 }
 
 /// Refuses a pipe or a device, which may never end or never answer.
@@ -46,7 +50,9 @@ pub(crate) fn read_bytes(path: &Path, control: &Control) -> io::Result<Vec<u8>> 
     }
     // A pipe or a device has no size. `decode` refuses the extra byte.
     let mut bytes = Vec::with_capacity(size as usize);
-    Cancellable(file, control).take(MAX_FILE_SIZE as u64 + 1).read_to_end(&mut bytes)?;
+    read_slices(file.take(MAX_FILE_SIZE as u64 + 1), control, |slice| {
+        slice.read_to_end(&mut bytes)
+    })?;
     Ok(bytes)
 }
 
@@ -76,29 +82,32 @@ pub(crate) fn decode_owned(mut bytes: Vec<u8>, control: &Control) -> Result<Stri
 
 /// `None` past the limit. A large stream is measured before it is kept, so a bomb costs no memory.
 fn gunzip(bytes: &[u8], control: &Control) -> io::Result<Option<Vec<u8>>> {
-    let mut stream =
-        Cancellable(MultiGzDecoder::new(bytes), control).take(MAX_FILE_SIZE as u64 + 1);
+    let mut stream = MultiGzDecoder::new(bytes).take(MAX_FILE_SIZE as u64 + 1);
     let mut unpacked = Vec::new();
-    stream.by_ref().take(UNPACKED_ON_TRUST).read_to_end(&mut unpacked)?;
-    let rest = io::copy(&mut stream, &mut io::sink())? as usize;
+    read_slices(stream.by_ref().take(UNPACKED_ON_TRUST), control, |slice| {
+        slice.read_to_end(&mut unpacked)
+    })?;
+    let rest =
+        read_slices(stream, control, |slice| Ok(io::copy(slice, &mut io::sink())? as usize))?;
     if rest > 0 {
         let size = unpacked.len() + rest;
         if size > MAX_FILE_SIZE {
             return Ok(None);
         }
         unpacked = Vec::with_capacity(size);
-        Cancellable(MultiGzDecoder::new(bytes), control).read_to_end(&mut unpacked)?;
+        read_slices(MultiGzDecoder::new(bytes), control, |slice| slice.read_to_end(&mut unpacked))?;
     }
     Ok(Some(unpacked))
 }
 
 fn characters(bytes: &[u8]) -> Result<Cow<'_, str>, ReadError> {
-    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| (unmarked(bytes), 0));
-    let bytes = &bytes[mark..];
-    let text = if encoding == UTF_8 {
-        utf8_or_latin1(bytes)
-    } else {
-        encoding.decode_without_bom_handling(bytes).0
+    // In `decode` a byte order mark overrules the encoding. Statistical detectors are no help
+    // without one, since patterns are no language: they take `3o!` for UTF-16.
+    let text = match (bytes, str::from_utf8(bytes)) {
+        ([0, 1..=255, ..], _) => UTF_16BE.decode(bytes).0,
+        ([1..=255, 0, ..], _) => UTF_16LE.decode(bytes).0,
+        (_, Ok(text)) => text.strip_prefix('\u{feff}').unwrap_or(text).into(),
+        (_, Err(_)) => WINDOWS_1252.decode(bytes).0,
     };
     if text.bytes().take(SAMPLE).any(|byte| byte == 0) {
         return Err(ReadError::new(match bytes {
@@ -107,31 +116,4 @@ fn characters(bytes: &[u8]) -> Result<Cow<'_, str>, ReadError> {
         }));
     }
     Ok(text)
-}
-
-/// Without a byte order mark, UTF-16 shows by the zero half of each ASCII character.
-fn unmarked(bytes: &[u8]) -> &'static Encoding {
-    let pairs = bytes[..bytes.len().min(SAMPLE)].chunks_exact(2);
-    let mostly_zero = |half: usize| {
-        let ascii = pairs.clone().filter(|pair| pair[half] == 0 && pair[1 - half] != 0);
-        ascii.count() * 3 > pairs.len() * 2
-    };
-    match (mostly_zero(0), mostly_zero(1)) {
-        (true, _) => UTF_16BE,
-        (_, true) => UTF_16LE,
-        _ => UTF_8,
-    }
-}
-
-/// Files that several people edited mix the two, so only the stray bytes are read as Latin-1.
-fn utf8_or_latin1(bytes: &[u8]) -> Cow<'_, str> {
-    if let Ok(text) = str::from_utf8(bytes) {
-        return Cow::Borrowed(text);
-    }
-    let mut text = String::with_capacity(bytes.len());
-    for chunk in bytes.utf8_chunks() {
-        text.push_str(chunk.valid());
-        text.push_str(&WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0);
-    }
-    Cow::Owned(text)
 }
