@@ -242,3 +242,40 @@ fn ctrl_c_leaves_a_valid_generation() {
     assert_eq!(done.status, 130);
     assert_eq!(shell.read("reached.rle"), out(&format!("run blinker -g {generation}"), ""));
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_signal_leaves_no_file_behind() {
+    let commands = [
+        "render blinker -g 99999 --cell-size 400 -o out.gif",
+        "convert long.rle -o out.life106",
+        "run long.rle -g 0 -o out.life106.gz",
+        "script long.rle -e ;write\tout.life106",
+    ];
+    for (command, signal) in
+        commands.iter().flat_map(|it| ["TERM", "HUP", "INT"].map(|by| (it, by)))
+    {
+        let rows = "4000o$".repeat(4000) + "!";
+        let shell = Shell::with(&[("long.rle", &rows), ("out.life106", "old")]);
+        let mut child = shell.start(command);
+        let is_draft = |file: fs::DirEntry| {
+            let target = fs::read_link(file.path()).unwrap_or_default();
+            target.starts_with(shell.0.path().canonicalize().unwrap())
+                && !target.ends_with("long.rle")
+                && !target.ends_with("out.life106")
+        };
+        while !fs::read_dir(format!("/proc/{}/fd", child.id())).unwrap().flatten().any(is_draft) {
+            assert_eq!(child.try_wait().unwrap(), None, "{command}");
+            std::thread::sleep(std::time::Duration::from_millis(2));
+        }
+        // `run` takes the first Ctrl-C as a request for its result, and the second ends it.
+        let kill = format!("kill -{signal} {0}; sleep 0.05; kill -{signal} {0}", child.id());
+        Command::new("sh").args(["-c", &kill]).output().unwrap();
+        assert!(!child.wait().unwrap().success(), "{command}, {signal}");
+        let mut left: Vec<_> =
+            fs::read_dir(&shell.0).unwrap().map(|it| it.unwrap().file_name()).collect();
+        left.sort();
+        assert_eq!(left, ["library", "long.rle", "out.life106"], "{command}, {signal}");
+        assert_eq!(shell.read("out.life106"), "old");
+    }
+}
