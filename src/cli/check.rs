@@ -54,8 +54,9 @@ fn check(path: &Path, from: Option<Kind>) -> Vec<(Severity, String)> {
         Ok(text) => text,
         Err(error) => return report("", &[Problem::error(0..0, error)]),
     };
-    match from.unwrap_or_else(|| Kind::of(&text, path)) {
-        Kind::Pattern(format) => match Loader::default().parse(&text, format) {
+    let loader = Loader::default();
+    match from.unwrap_or_else(|| loader.kind(&text, path)) {
+        Kind::Pattern(format) => match loader.parse(&text, format) {
             Ok(parsed) => report(&text, &parsed.problems),
             Err(error) => report("", &[Problem::error(0..0, error)]),
         },

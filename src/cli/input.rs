@@ -136,8 +136,9 @@ impl Options {
     }
 
     fn load_file(&self, path: &Path) -> anyhow::Result<Loaded> {
-        let text = decode(read(path)?).with_context(|| label(path))?;
-        let kind = self.from.unwrap_or_else(|| Kind::of(&text, path));
+        let bytes = read(path)?;
+        let text = pattern::decode(&bytes, &Control::default()).with_context(|| label(path))?;
+        let kind = self.from.unwrap_or_else(|| self.loader().kind(&text, path));
         let mut parsed = self.loader().interpret(&text, kind).with_context(|| label(path))?;
         if self.rule.is_some() {
             parsed.forgive_rule();
@@ -152,7 +153,11 @@ impl Options {
             // A warning that cannot be shown is no reason to stop.
             let _ = writeln!(io::stderr(), "{}", describe(path, &text, warning));
         }
-        Ok(Loaded { pattern: parsed.pattern, kind, text: (kind == Kind::Text).then_some(text) })
+        Ok(Loaded {
+            pattern: parsed.pattern,
+            kind,
+            text: (kind == Kind::Text).then(|| text.into_owned()),
+        })
     }
 }
 

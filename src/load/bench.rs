@@ -49,14 +49,14 @@ impl Loader {
     pub(crate) fn program(&self, name: &Path) -> Option<Program> {
         let Ok(Found::File(path)) = self.find(name, Some(Path::new(""))) else { return None };
         let text = self.plain_text(&path).ok()?;
-        let is_bell = Kind::of(&text, &path) == Kind::Pattern(Format::Bell);
+        let is_bell = self.kind(&text, &path) == Kind::Pattern(Format::Bell);
         let is_program = is_bell && self.pattern_format(&text, &path).is_none();
         is_program.then(|| Program { name: path.display().to_string(), text })
     }
 
     /// The format in which `;read` takes a file as a pattern, or `None` if it runs it as commands.
     fn pattern_format(&self, text: &str, path: &Path) -> Option<Format> {
-        match Kind::of(text, path) {
+        match self.kind(text, path) {
             Kind::Text => None,
             // What `;write` made is the same either way, and the picture reader is faster.
             Kind::Pattern(Format::Bell) => {

@@ -22,14 +22,6 @@ pub(crate) enum Kind {
     Pattern(Format),
 }
 
-impl Kind {
-    /// What a file is by its content, and where that is silent by its name: one that is named as a
-    /// pattern but looks like none is more likely broken than text.
-    pub(crate) fn of(text: &str, path: &Path) -> Self {
-        pattern::format_of(text, path).map_or(Kind::Text, Kind::Pattern)
-    }
-}
-
 /// What a name stands for.
 pub(crate) enum Found {
     File(PathBuf),
@@ -52,6 +44,7 @@ impl Loader {
     /// What `name` stands for, with relative paths starting at `directory`. With no directory it is
     /// only a name, and reaches no file outside the library.
     pub(crate) fn find(&self, name: &Path, directory: Option<&Path>) -> Result<Found> {
+        self.control.check()?;
         let may_be_file = directory.is_some() || name.file_name() == Some(name.as_os_str());
         if let Some(path) = may_be_file.then(|| locate(name, directory)).flatten() {
             return Ok(Found::File(path));
@@ -72,20 +65,20 @@ impl Loader {
     /// A pattern given as a pattern file's text, as any other lines of text, by name or by apgcode.
     #[allow(dead_code)]
     pub(crate) fn given(&self, given: &str) -> Result<Pattern> {
-        let kind = Kind::of(given, Path::new(""));
+        let kind = self.kind(given, Path::new(""));
         if kind != Kind::Text || given.contains(['\n', '*']) {
             return Ok(self.interpret(given, kind)?.into_result(given)?);
         }
         match self.find(given.trim().as_ref(), None)? {
             Found::Pattern(pattern) => Ok(*pattern),
-            Found::File(path) => self.file_as(&path, |text| Ok(Kind::of(text, &path))),
+            Found::File(path) => self.file_as(&path, |text| Ok(self.kind(text, &path))),
         }
     }
 
     /// The pattern in a plain file of any format.
     #[allow(dead_code)]
     pub(crate) fn file(&self, path: &Path) -> Result<Pattern> {
-        self.file_as(path, |text| pattern_kind(text, path))
+        self.file_as(path, |text| self.pattern_kind(text, path))
     }
 
     fn file_as(&self, path: &Path, kind: impl FnOnce(&str) -> Result<Kind>) -> Result<Pattern> {
@@ -107,6 +100,22 @@ impl Loader {
         let text = bytes.and_then(|bytes| pattern::decode_owned(bytes, &self.control));
         self.control.check()?;
         text.map_err(|cause| LoadError::File { path: path.into(), cause })
+    }
+
+    /// What a file is by its content, and where that is silent by its name: one that is named as a
+    /// pattern but looks like none is more likely broken than text.
+    pub(crate) fn kind(&self, text: &str, path: &Path) -> Kind {
+        pattern::recognize(text, path, &self.control).map_or(Kind::Text, Kind::Pattern)
+    }
+
+    /// [`Self::kind`], where ordinary text will not do.
+    fn pattern_kind(&self, text: &str, path: &Path) -> Result<Kind> {
+        let kind = self.kind(text, path);
+        self.control.check()?;
+        match kind {
+            Kind::Text => Err(ReadError::new("this is in no pattern format").into()),
+            kind => Ok(kind),
+        }
     }
 
     /// The cells of a text, with its problems.
@@ -141,23 +150,22 @@ impl Loader {
     }
 }
 
-/// [`Kind::of`], where ordinary text will not do.
-fn pattern_kind(text: &str, path: &Path) -> Result<Kind> {
-    match Kind::of(text, path) {
-        Kind::Text => Err(ReadError::new("this is in no pattern format").into()),
-        kind => Ok(kind),
-    }
-}
-
 /// The printing characters of a text as cells. Its first character is the cell (0, 0).
 pub(crate) fn from_text(text: &str, settings: Settings, control: &Control) -> Result<Pattern> {
-    let cells = text::cells(text, TAB_WIDTH).map_err(ReadError::new)?;
+    // Both passes go line by line, so that they can be cancelled.
+    let lines = || (0..).zip(text::lines(text)).take_while(|_| !control.is_cancelled());
+    let (width, height) = lines().fold((0, 0), |(width, _), (y, (line, _))| {
+        (text::end_column(line, 0, TAB_WIDTH).max(width), y + 1)
+    });
+    control.check()?;
+    text::check_size(width, height).map_err(ReadError::new)?;
     let mut universe = Universe::new(Rule::default());
     universe.configure(settings);
-    for y in 0..cells.height() {
-        control.check()?;
-        universe.set_bits(0, y as i64, cells.row(y))?;
+    for (y, (line, _)) in lines().filter(|(_, (line, _))| !line.is_empty()) {
+        let cells = text::cells(line, TAB_WIDTH).map_err(ReadError::new)?;
+        universe.set_bits(0, y as i64, cells.row(0))?;
     }
+    control.check()?;
     Ok(Pattern { placed: false, ..universe.into() })
 }
 
@@ -167,6 +175,7 @@ pub(crate) fn from_text(text: &str, settings: Settings, control: &Control) -> Re
 pub fn read(bytes: &[u8]) -> std::result::Result<Pattern, ReadError> {
     let loader = Loader::default();
     let text = pattern::decode(bytes, &loader.control)?;
-    let parsed = pattern_kind(&text, Path::new("")).and_then(|kind| loader.interpret(&text, kind));
+    let parsed =
+        loader.pattern_kind(&text, Path::new("")).and_then(|kind| loader.interpret(&text, kind));
     parsed.map_err(ReadError::new)?.into_result(&text)
 }

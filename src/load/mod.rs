@@ -1,7 +1,7 @@
 //! The one way from a name, a path, an apgcode or a text to a pattern.
 //!
 //! A name stands for a file, then for a pattern of `$LIFELIB`, then for an apgcode or a built-in
-//! pattern. [`Loader::find`] alone knows that order, and [`Loader::interpret`] alone what a file's
+//! pattern. [`Loader::find`] alone knows that order, and [`Loader::kind`] alone what a file's
 //! text is. The command line, the server and the workbench differ only in what they do with a text
 //! that is in no format, and in how they word an error.
 

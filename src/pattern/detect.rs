@@ -6,11 +6,12 @@
 
 use std::path::Path;
 
-use super::lines::{Line, filled_lines};
+use super::lines::{Line, Text, filled_lines};
 use super::reader::{coordinates, hash_tag};
 use super::resemblance::{SAMPLE, is_cell, is_mostly, is_prose, is_run, looks_like_runs};
 use super::rle::Header;
 use super::{Format, apgcode, bell};
+use crate::engine::Control;
 
 /// How many lines that are neither comment nor pattern may stand above a pattern.
 const MAX_TITLES: usize = 4;
@@ -31,8 +32,12 @@ struct Above {
 
 /// The format of `text`, or `None` for ordinary text. It looks only at the start.
 pub(crate) fn detect(text: &str) -> Option<Format> {
+    by_content(Text::new(text, &Control::default()))
+}
+
+fn by_content(text: Text) -> Option<Format> {
     let mut above = Above::default();
-    let mut lines = filled_lines(text);
+    let mut lines = text.filled_lines();
     while let Some(line) = lines.next() {
         if let Some(format) = marker(line) {
             return Some(format);
@@ -58,10 +63,11 @@ pub(crate) fn detect(text: &str) -> Option<Format> {
 }
 
 /// A file's format. The content decides, and where it is silent or could be Bell's, the name.
-pub(crate) fn format_of(text: &str, path: &Path) -> Option<Format> {
+/// The result means nothing once `control` is cancelled.
+pub(crate) fn recognize(text: &str, path: &Path, control: &Control) -> Option<Format> {
     let named = Format::from_path(path);
     let yields = |format| named == Some(Format::Bell) && could_be_keys(text, format);
-    detect(text).filter(|&format| !yields(format)).or(named)
+    by_content(Text::new(text, control)).filter(|&format| !yields(format)).or(named)
 }
 
 /// Whether a text that looks like `format` is a bare picture or bare runs, as commands can be too.

@@ -39,8 +39,7 @@ mod variables;
 mod view;
 
 pub(crate) use self::bench::Workbench;
-pub(crate) use self::forwarders::{parse, read_file};
+pub(crate) use self::forwarders::{format_of, parse, read_file};
 pub(crate) use self::interpreter::INTERRUPT;
 pub(crate) use self::loader::{Content, FileAccess, Program, Request};
 pub(crate) use self::sandbox::{fuel_for, needs_interpreter, run_program};
-pub(crate) use crate::pattern::format_of;

@@ -22,8 +22,8 @@ pub(crate) struct Header<'a> {
 impl<'a> Header<'a> {
     /// Whether a line starts as a header does. An `=` is in no run, so no runs start that way.
     pub(crate) fn starts(text: &str) -> bool {
-        let rest = text.strip_prefix(['x', 'X']);
-        rest.is_some_and(|rest| rest.trim_start_matches(is_blank).starts_with('='))
+        matches!(text.as_bytes(), [b'x' | b'X', ..])
+            && text[1..].trim_start_matches(is_blank).starts_with('=')
     }
 
     /// Whether a line is a header beyond doubt, and not an assignment in some program.

@@ -61,7 +61,9 @@ fn saving_goes_by_the_extension() {
     save(&named("glider").unwrap(), &path).unwrap();
     let bytes = fs::read(&path).unwrap();
     assert_eq!(bytes[..2], [0x1f, 0x8b]);
-    assert!(crate::pattern::decode(&bytes, &Default::default()).unwrap().ends_with(".O.\n..O\nOOO\n"));
+    assert!(
+        crate::pattern::decode(&bytes, &Default::default()).unwrap().ends_with(".O.\n..O\nOOO\n")
+    );
 }
 
 #[test]
