@@ -31,11 +31,13 @@ impl Pattern {
     /// Parts the cells from what is said about them.
     pub(crate) fn into_parts(self) -> (Universe, Metadata) {
         let Pattern { universe, name, author, comments, .. } = self;
+        let [name, author] = [name, author].map(|field| field.map(Arc::from));
         (universe, Metadata { name, author, comments: comments.into() })
     }
 
     pub(crate) fn from_parts(universe: Universe, metadata: &Metadata) -> Self {
-        let Metadata { name, author, comments } = metadata.clone();
+        let Metadata { name, author, comments } = metadata;
+        let [name, author] = [name, author].map(|field| field.as_deref().map(String::from));
         Pattern { name, author, comments: comments.to_vec(), ..universe.into() }
     }
 
@@ -64,11 +66,11 @@ impl Pattern {
 }
 
 /// A pattern's name, author and comments, to keep beside a universe that changes. Clones share
-/// the comments.
+/// their text.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Metadata {
-    pub name: Option<String>,
-    pub author: Option<String>,
+    pub name: Option<Arc<str>>,
+    pub author: Option<Arc<str>>,
     pub comments: Arc<[String]>,
 }
 
