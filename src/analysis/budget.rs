@@ -7,6 +7,16 @@ const OVERHEAD: u128 = 100;
 /// A cell that is listed or followed on its own costs this many that the engine advances.
 pub(super) const LISTED: u128 = 15;
 
+/// The effort of a unit of work that is not the engine's, and of a word of a grid's array.
+const UNIT_EFFORT: u128 = 8;
+const WORD_EFFORT: u128 = 16;
+/// A step on a bounded grid packs and unpacks at most this many words, and the bytes of its tiles.
+const GRID_WORDS: u128 = 8192;
+/// The effort of a generation before any of its cells.
+const STEP_EFFORT: u128 = 1000;
+/// Looking for an earliest generation holds up to this many universes at once.
+const REPLAYS: usize = 5;
+
 /// How far to go before the answer is "unknown".
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Limits {
@@ -34,31 +44,103 @@ pub(super) struct Budget<'a> {
     pub generations: u64,
     pub control: &'a Control,
     work: u128,
+    /// Work counts cells, however they lie, so its time varies a hundredfold. Effort is counted too,
+    /// but follows what the engine does: a unit is at most about a nanosecond.
+    pub effort: u128,
+    /// Whether it was the effort that ran out, so that a full search could tell more.
+    pub is_cut_short: bool,
+    pub max_memory: usize,
+    /// The bytes of that which are in use.
+    held: usize,
 }
 
 impl<'a> Budget<'a> {
-    pub(super) fn new(limits: Limits, control: &'a Control) -> Self {
-        Budget { generations: limits.generations, control, work: limits.work }
+    pub(super) fn new(limits: Limits, max_memory: usize, control: &'a Control) -> Self {
+        let Limits { generations, work } = limits;
+        Budget {
+            generations,
+            control,
+            work,
+            effort: u128::MAX,
+            is_cut_short: false,
+            max_memory,
+            held: 0,
+        }
     }
 
+    /// Pays for work that is not the engine's.
     pub(super) fn spend(&mut self, work: u128) -> Result<(), Stopped> {
+        self.count(work)?;
+        self.exert(work)
+    }
+
+    fn count(&mut self, work: u128) -> Result<(), Stopped> {
         self.control.check()?;
         self.work = self.work.checked_sub(work.saturating_add(OVERHEAD)).ok_or(Stopped)?;
         Ok(())
     }
 
-    /// Advances by one generation, and returns the new population.
+    /// Pays only the effort of so much work.
+    pub(super) fn exert(&mut self, work: u128) -> Result<(), Stopped> {
+        self.take_effort(work.saturating_mul(UNIT_EFFORT))
+    }
+
+    /// Pays the effort of one generation of `universe`.
+    pub(super) fn exert_on(&mut self, universe: &Universe) -> Result<(), Stopped> {
+        let bytes = universe.memory() as u128;
+        let words = universe.rule().grid().map_or(0, |grid| {
+            let area = grid.bounds();
+            let rows = u128::from(area.height) * (u128::from(area.width) / 64 + 64);
+            rows.min(GRID_WORDS + bytes)
+        });
+        self.take_effort(
+            STEP_EFFORT + bytes / 2 * universe.rule().relative_cost() + words * WORD_EFFORT,
+        )
+    }
+
+    fn take_effort(&mut self, effort: u128) -> Result<(), Stopped> {
+        self.is_cut_short |= effort > self.effort;
+        self.effort = self.effort.checked_sub(effort).ok_or(Stopped)?;
+        Ok(())
+    }
+
+    /// Says that `bytes` are all that is in use now.
+    pub(super) fn hold_only(&mut self, bytes: usize) -> Result<(), Stopped> {
+        self.held = 0;
+        self.hold(bytes)
+    }
+
+    /// Takes more bytes, until the next `hold_only`.
+    pub(super) fn hold(&mut self, bytes: usize) -> Result<(), Stopped> {
+        self.admit(bytes)?;
+        self.held += bytes;
+        Ok(())
+    }
+
+    /// Checks that there is room for `bytes` more, for a moment.
+    pub(super) fn admit(&self, bytes: usize) -> Result<(), Stopped> {
+        if self.held.saturating_add(bytes) <= self.max_memory { Ok(()) } else { Err(Stopped) }
+    }
+
+    /// Advances by one generation in the memory that is not held, and returns the new population.
     pub(super) fn step(&mut self, universe: &mut Universe) -> Result<u128, Stopped> {
+        self.exert_on(universe)?;
+        universe.reserve(self.held);
         universe.advance(1, self.control)?;
+        universe.reserve(0);
         let population = universe.population();
-        self.spend(population)?;
+        self.count(population)?;
+        self.take_effort(population)?;
         Ok(population)
     }
 
     /// A copy of `universe` at a later generation that has been paid for already.
     pub(super) fn replay(&self, universe: &Universe, generation: u64) -> Result<Universe, Stopped> {
-        let mut later = universe.clone();
+        let mut later = universe.copy(self.control)?;
+        later.reserve(self.max_memory - (self.max_memory - self.held) / REPLAYS);
+        self.admit(REPLAYS * later.memory())?;
         later.advance(generation - universe.generation(), self.control)?;
+        later.reserve(0);
         Ok(later)
     }
 

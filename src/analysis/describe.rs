@@ -2,9 +2,10 @@
 
 use std::fmt;
 
+use super::objects::Census;
 use super::objects::Species;
 use super::pick::Picked;
-use super::{Census, Fate, Growth, Report};
+use super::report::{Fate, Growth, Report};
 use crate::engine::Universe;
 use crate::pattern::shape::Cycle;
 

@@ -3,10 +3,10 @@
 use rustc_hash::FxHashSet;
 
 use super::budget::{Budget, Stopped};
-use super::islands::Islands;
+use super::islands::{Cell, Islands};
 use super::objects::{self, Census, Object};
 use super::paths::Path;
-use super::{Cell, Fate, Report};
+use super::report::{Fate, Report};
 use crate::engine::Universe;
 use crate::pattern::shape::{Orientation, Shape, with_cells};
 use crate::pattern::{Builtin, Class, builtins};
@@ -64,7 +64,7 @@ fn without_escaping(
     rhythm: u64,
     budget: &mut Budget,
 ) -> Result<(Universe, Vec<Object>), Stopped> {
-    let mut islands = Islands::new(universe);
+    let mut islands = Islands::new(universe, budget)?;
     islands.advance(SETTLING, budget)?;
     let sorted = objects::sort(islands, universe, SHIP_PERIOD, budget)?;
     let (generation, mut kept) = (sorted.generation, sorted.others);
@@ -92,7 +92,8 @@ fn next_shot(
     longest: u64,
     budget: &mut Budget,
 ) -> Result<Option<Universe>, Stopped> {
-    let (cells, mut later): (Vec<_>, _) = (core.cells().collect(), core.clone());
+    let (cells, mut later): (Vec<_>, _) =
+        (core.cells().collect(), budget.replay(core, core.generation())?);
     for _ in 0..longest {
         let has_grown = budget.step(&mut later)? > cells.len() as u128;
         if has_grown && cells.iter().all(|&(x, y)| later.get(x, y)) {

@@ -7,9 +7,15 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Cell;
 use super::budget::{Budget, LISTED, Stopped};
-use crate::engine::{Rule, Universe};
+use crate::engine::{Control, Rule, Universe};
+
+/// A cell's x and y.
+pub(super) type Cell = (i64, i64);
+
+/// The most that a listed cell takes: in two generations here, in its group, and in the sets that
+/// groups are compared by.
+const CELL_BYTES: usize = 128;
 
 const NOBODY: u32 = u32::MAX;
 const CENTRE: usize = 4;
@@ -27,15 +33,24 @@ pub(super) struct Islands {
 }
 
 impl Islands {
-    pub(super) fn new(universe: &Universe) -> Self {
-        let cells: Vec<_> = universe.cells().zip(0..).collect();
+    pub(super) fn new(universe: &Universe, budget: &mut Budget) -> Result<Self, Stopped> {
+        let (population, control) = (universe.population(), budget.control);
+        budget.hold((population as usize).saturating_mul(CELL_BYTES))?;
+        budget.exert(population * LISTED)?;
+        let cells = universe.cells().take_while(|_| !control.is_cancelled());
+        let cells: Vec<_> = cells.zip(0..).collect();
         let mut groups = Groups { parents: (0..cells.len() as u32).collect(), merges: 0 };
-        for_each_window(&cells, |_, window| {
+        for_each_window(&cells, control, |_, window| {
             if window[CENTRE] != NOBODY {
                 groups.merge(window);
             }
-        });
-        Islands { rule: universe.rule().clone(), generation: universe.generation(), cells, groups }
+        })?;
+        Ok(Islands {
+            rule: universe.rule().clone(),
+            generation: universe.generation(),
+            cells,
+            groups,
+        })
     }
 
     /// Advances, and returns whether any groups met on the way.
@@ -49,9 +64,11 @@ impl Islands {
             budget.spend(self.cells.len() as u128 * LISTED)?;
             let mut next = Vec::with_capacity(self.cells.len());
             let lives = |neighbourhood| self.rule.next(neighbourhood, self.generation);
-            for_each_window(&self.cells, |place, window| {
+            for_each_window(&self.cells, budget.control, |place, window| {
                 next.extend(self.groups.owner(window, lives).map(|label| (place, label)));
-            });
+            })?;
+            // Labels are as many as the cells at the start, which have been paid for.
+            budget.admit(next.len().saturating_sub(self.groups.parents.len()) * CELL_BYTES)?;
             self.cells = next;
             self.generation += 1;
         }
@@ -59,16 +76,17 @@ impl Islands {
     }
 
     /// The cells of each group, in reading order.
-    pub(super) fn split(mut self) -> Vec<Vec<Cell>> {
+    pub(super) fn split(mut self, budget: &Budget) -> Result<Vec<Vec<Cell>>, Stopped> {
         let (mut numbers, mut groups) = (FxHashMap::default(), Vec::<Vec<Cell>>::new());
         for (cell, label) in self.cells {
+            budget.control.check()?;
             let number = *numbers.entry(self.groups.root(label)).or_insert_with(|| {
                 groups.push(Vec::new());
                 groups.len() - 1
             });
             groups[number].push(cell);
         }
-        groups
+        Ok(groups)
     }
 }
 
@@ -131,7 +149,12 @@ impl Groups {
 }
 
 /// Visits, in reading order, each place that has a live cell within its 3 × 3 square.
-fn for_each_window(cells: &[(Cell, u32)], mut visit: impl FnMut(Cell, Window)) {
+fn for_each_window(
+    cells: &[(Cell, u32)],
+    control: &Control,
+    mut visit: impl FnMut(Cell, Window),
+) -> Result<(), Stopped> {
+    control.check()?;
     let rows: Vec<_> = cells.chunk_by(|a, b| a.0.1 == b.0.1).collect();
     let mut next = i64::MIN;
     for (index, row) in rows.iter().enumerate() {
@@ -140,14 +163,19 @@ fn for_each_window(cells: &[(Cell, u32)], mut visit: impl FnMut(Cell, Window)) {
             // A row above this one would have had its turn at `y` already.
             let near = &rows[index..rows.len().min(index + 3)];
             let row_at = |y| near.iter().copied().find(|row| row[0].0.1 == y).unwrap_or(&[]);
-            sweep([y - 1, y, y + 1].map(row_at), |x, window| visit((x, y), window));
+            sweep([y - 1, y, y + 1].map(row_at), control, |x, window| visit((x, y), window))?;
         }
         next = middle + 2;
     }
+    Ok(())
 }
 
 /// Slides a window along three rows, and skips where it would be empty.
-fn sweep(mut rows: [&[(Cell, u32)]; 3], mut visit: impl FnMut(i64, Window)) {
+fn sweep(
+    mut rows: [&[(Cell, u32)]; 3],
+    control: &Control,
+    mut visit: impl FnMut(i64, Window),
+) -> Result<(), Stopped> {
     while let Some(mut x) = rows.iter().filter_map(|row| Some(row.first()?.0.0)).min() {
         let mut window = [NOBODY; 9];
         loop {
@@ -163,8 +191,10 @@ fn sweep(mut rows: [&[(Cell, u32)]; 3], mut visit: impl FnMut(i64, Window)) {
             if window == [NOBODY; 9] {
                 break;
             }
+            control.check()?;
             visit(x - 1, window);
             x += 1;
         }
     }
+    Ok(())
 }

@@ -6,14 +6,16 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::budget::{Budget, LISTED, Stopped};
-use super::islands::Islands;
-use super::{Cell, names};
+use super::islands::{Cell, Islands};
+use super::names;
 use crate::engine::{Rule, Universe};
 use crate::pattern::shape::{Cycle, Orbit, Shape, corner, with_cells};
 use crate::pattern::{Builtin, apgcode};
 
 /// Groups that still meet after this many rounds have not settled.
 const MAX_ROUNDS: usize = 6;
+/// What a phase of an orbit takes before any of its cells.
+const PHASE_BYTES: usize = 128;
 
 /// A still life, an oscillator or a spaceship, running on its own.
 pub(super) struct Object {
@@ -65,7 +67,8 @@ pub(super) fn sort(
     let generation = islands.generation;
     let mut sorted = Sorted { objects: Vec::new(), others: Vec::new(), generation };
     let mut known = FxHashMap::<Shape, Option<Rc<Orbit>>>::default();
-    for cells in islands.split() {
+    for cells in islands.split(budget)? {
+        budget.control.check()?;
         let shape = Shape::from_cells(&cells);
         if !known.contains_key(&shape) {
             let alone = with_cells(model, generation, cells.iter().copied())?;
@@ -87,10 +90,20 @@ pub(super) fn orbit(
     longest: u64,
     budget: &mut Budget,
 ) -> Result<Option<Orbit>, Stopped> {
-    Orbit::find(start, |phase| {
+    let mut bytes = 0;
+    let orbit = Orbit::find(start, |phase| {
         budget.spend(phase.population().saturating_mul(LISTED))?;
-        Ok(phase.generation() - start.generation() < longest)
-    })
+        budget.exert_on(phase)?;
+        // A phase is listed twice while it is made, and the run holds a copy of `start`.
+        let listed = PHASE_BYTES + phase.population() as usize * size_of::<Cell>();
+        bytes += listed;
+        budget.admit(bytes + listed + 3 * phase.memory())?;
+        Ok::<_, Stopped>(phase.generation() - start.generation() < longest)
+    })?;
+    if orbit.is_some() {
+        budget.hold(bytes)?;
+    }
+    Ok(orbit)
 }
 
 /// The objects of a universe, if it consists only of objects, whose periods are about `period`.
@@ -101,7 +114,7 @@ pub(super) fn separate(
     budget: &mut Budget,
 ) -> Result<Option<Sorted>, Stopped> {
     let mut round = period.max(8) * 2;
-    let mut islands = Islands::new(universe);
+    let mut islands = Islands::new(universe, budget)?;
     // A spark that dies without a trace belongs to no object, so the first round does not count.
     islands.advance(round, budget)?;
     for _ in 0..MAX_ROUNDS {

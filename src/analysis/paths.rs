@@ -1,6 +1,6 @@
 //! Whether things that move in straight lines will meet.
 
-use super::Cell;
+use super::islands::Cell;
 use super::objects::Object;
 
 /// Cells further apart than this have no neighbour in common. The half absorbs rounding.

@@ -3,8 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use super::budget::{Budget, Limits};
+use super::islands::Cell;
+use super::names::name_of;
 use super::objects::{self, Species};
-use super::{Cell, name_of};
 use crate::engine::{Bounds, Control, Universe};
 use crate::pattern::Builtin;
 use crate::pattern::shape::with_cells;
@@ -24,7 +25,7 @@ pub(crate) enum Picked {
 
 /// The largest named object that holds the cell or a neighbour, or else the smallest periodic one.
 /// It is judged as it stands, whatever is about to hit it.
-pub(crate) fn object_at(universe: &Universe, (x, y): Cell) -> Option<Picked> {
+pub(crate) fn object_at(universe: &Universe, (x, y): Cell, control: &Control) -> Option<Picked> {
     let (left, top, side) = (x.checked_sub(RADIUS)?, y.checked_sub(RADIUS)?, 2 * RADIUS as usize);
     let view = universe.bitmap(Bounds { x: left, y: top, width: side as u64, height: side as u64 });
     let is_alive = |(x, y): Cell| x >= 0 && y >= 0 && view.get(x as usize, y as usize);
@@ -49,8 +50,7 @@ pub(crate) fn object_at(universe: &Universe, (x, y): Cell) -> Option<Picked> {
     if let Some(builtin) = candidates.iter().rev().find_map(name_of) {
         return Some(Picked::Named(builtin));
     }
-    let control = Control::default();
-    let mut budget = Budget::new(LIMITS, &control);
+    let mut budget = Budget::new(LIMITS, open.settings().max_memory, control);
     let orbit =
         candidates.iter().find_map(|it| objects::orbit(it, MAX_PERIOD, &mut budget).ok()?)?;
     let species = Species::of(&orbit, open.rule());

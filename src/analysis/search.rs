@@ -2,11 +2,13 @@
 
 use rustc_hash::FxHashSet;
 
-use super::budget::{Budget, Stopped};
+use super::budget::{Budget, Limits, Stopped};
+use super::names::name_of;
 use super::objects::{self, Census, Object, Species};
 use super::paths::Path;
-use super::{Fate, Growth, Report, gun, trend};
-use crate::engine::{Algorithm, Settings, Universe};
+use super::report::{Fate, Growth, Report};
+use super::{gun, trend};
+use crate::engine::{Algorithm, Control, Settings, Universe};
 use crate::pattern::apgcode;
 use crate::pattern::shape::{Cycle, rule_period};
 
@@ -15,35 +17,73 @@ const MAX_POPULATION: u128 = 1 << 24;
 /// The generations before the first look for a trend. The gaps then grow by a quarter.
 const FIRST_LOOK: u64 = 24;
 
-pub(super) fn run(universe: &Universe, budget: Budget) -> Report {
-    let population = universe.population();
-    if population == 0 {
-        return Report::new(universe, Fate::Dies, universe.generation());
-    }
-    if population > MAX_POPULATION {
-        return Report::so_far(universe, 0);
-    }
-    // Single generations suit tiles, and one thread leaves the others to games.
-    let mut start = universe.clone();
-    start.configure(Settings { engine: Algorithm::Tiles, threads: 1, ..universe.settings() });
-    let populations = vec![population as u32];
-    let mut search = Search { now: start.clone(), start, populations, budget };
-    search.pursue().unwrap_or_else(|Stopped| search.unknown())
+/// Runs a copy of `universe` until its fate is known, a limit is reached or `control` is cancelled.
+/// All the copies and lists that this takes count against the universe's memory limit.
+pub(crate) fn identify(universe: &Universe, limits: Limits, control: &Control) -> Report {
+    run(universe, &mut Budget::new(limits, universe.settings().max_memory, control))
 }
 
-struct Search<'a> {
+/// As `identify`, in at most `max_memory` bytes and about `effort` nanoseconds, which are counted
+/// and taken off it. Also returns whether `identify` would have said the same.
+pub(crate) fn glance(
+    universe: &Universe,
+    effort: &mut u64,
+    max_memory: usize,
+    control: &Control,
+) -> (Report, bool) {
+    let mut budget = Budget::new(Limits::default(), max_memory, control);
+    budget.effort = (*effort).into();
+    let report = run(universe, &mut budget);
+    *effort = budget.effort as u64;
+    let is_known = !matches!(report.fate, Fate::Unknown { .. });
+    let had_all_memory = max_memory >= universe.settings().max_memory;
+    (report, !budget.is_cut_short && (is_known || had_all_memory))
+}
+
+fn run(universe: &Universe, budget: &mut Budget) -> Report {
+    let found = match universe.population() {
+        0 => Ok(Report::new(universe, Fate::Dies, universe.generation())),
+        1..=MAX_POPULATION => Search::new(universe, budget)
+            .map(|mut search| search.pursue().unwrap_or_else(|Stopped| search.unknown())),
+        _ => Err(Stopped),
+    };
+    let not_run =
+        |Stopped| Report::new(universe, Fate::Unknown { growth: None }, universe.generation());
+    let report = found.unwrap_or_else(not_run);
+    Report { name: report.name.or_else(|| name_of(universe)), ..report }
+}
+
+struct Search<'a, 'c> {
     start: Universe,
     now: Universe,
     /// Of each generation from `start` on.
     populations: Vec<u32>,
-    budget: Budget<'a>,
+    budget: &'a mut Budget<'c>,
 }
 
-impl Search<'_> {
+impl<'a, 'c> Search<'a, 'c> {
+    fn new(universe: &Universe, budget: &'a mut Budget<'c>) -> Result<Self, Stopped> {
+        // The caller's universe, `start`, and `now`, which doubles when it runs.
+        budget.admit(4 * universe.memory())?;
+        budget.exert_on(universe)?;
+        // Single generations suit tiles, and one thread leaves the others to games.
+        let mut start = universe.copy(budget.control)?;
+        start.configure(Settings {
+            engine: Algorithm::Tiles,
+            threads: 1,
+            max_memory: budget.max_memory,
+        });
+        let populations = vec![universe.population() as u32];
+        Ok(Search { now: start.copy(budget.control)?, start, populations, budget })
+    }
+
     fn pursue(&mut self) -> Result<Report, Stopped> {
-        let (mut mark, mut next_look) = (self.start.clone(), FIRST_LOOK);
+        let (mut mark, mut next_look) = (None::<Universe>, FIRST_LOOK);
         for elapsed in 1..=self.budget.generations {
+            let kept = 2 * self.start.memory() + size_of_val(&self.populations[..]);
+            self.budget.hold_only(kept + mark.as_ref().map_or(0, Universe::memory))?;
             let population = self.budget.step(&mut self.now)?;
+            self.budget.hold(self.now.memory())?;
             if population == 0 {
                 return Ok(Report::new(&self.start, Fate::Dies, self.now.generation()));
             }
@@ -51,12 +91,16 @@ impl Search<'_> {
             if let Some(cycle) = self.cycle_since(&self.start) {
                 return Ok(self.repeats(cycle));
             }
-            if let Some(cycle) = self.cycle_since(&mark) {
-                return self.enters_cycle(&mark, cycle);
+            if let Some(mark) = &mark
+                && let Some(cycle) = self.cycle_since(mark)
+            {
+                return self.enters_cycle(mark, cycle);
             }
             // Brent's method: a mark that moves ever more rarely ends up inside any cycle.
             if elapsed.is_power_of_two() {
-                mark = self.now.clone();
+                let freed = mark.take().map_or(0, |old| old.memory());
+                self.budget.hold((self.now.memory() / 2).saturating_sub(freed))?;
+                mark = Some(self.now.copy(self.budget.control)?);
             }
             let is_due = elapsed >= next_look || elapsed == self.budget.generations;
             if is_due && self.start.rule().grid().is_none() {
@@ -84,7 +128,7 @@ impl Search<'_> {
         // Its period is known. The rest is left out if there is no work left for it.
         let is_open = self.start.rule().grid().is_none();
         let orbit = (is_open && apgcode::is_small(&self.start))
-            .then(|| objects::orbit(&self.start, cycle.period, &mut self.budget).ok()?);
+            .then(|| objects::orbit(&self.start, cycle.period, self.budget).ok()?);
         let species = orbit.flatten().map(|orbit| Species::of(&orbit, self.start.rule()));
         let (name, apgcode) = species.map_or((None, None), |it| (it.builtin, it.apgcode));
         let fate = Fate::Repeats { cycle, apgcode };
@@ -114,9 +158,10 @@ impl Search<'_> {
     fn census(&mut self, period: u64) -> Census {
         let mut objects = || {
             // Objects that lean on the edge of a grid fall apart on the open plane.
-            let mut open = self.now.clone();
+            self.budget.hold(self.now.memory() / 2).ok()?;
+            let mut open = self.now.copy(self.budget.control).ok()?;
             open.set_rule(open.rule().with_grid(None)).ok()?;
-            let sorted = objects::separate(&open, period, &mut self.budget).ok()??;
+            let sorted = objects::separate(&open, period, self.budget).ok()??;
             let is_exact = self.now.rule().grid().is_none()
                 || is_made_of(&self.now, &sorted.objects)
                     && sorted.objects.iter().all(|it| period.is_multiple_of(it.orbit.cycle.period));
@@ -127,18 +172,20 @@ impl Search<'_> {
 
     /// Follows up a rhythm in the population, if there is one.
     fn look(&mut self) -> Result<Option<Report>, Stopped> {
-        let Some(trend) = trend::find(&self.populations) else { return Ok(None) };
+        let Some(trend) = trend::find(&self.populations, self.budget.control) else {
+            return Ok(None);
+        };
         let period = trend.period * rule_period(self.start.rule());
         match trend.rise {
             0 => self.scatters(period),
-            1.. => gun::examine(&self.start, &self.now, period, &mut self.budget),
+            1.. => gun::examine(&self.start, &self.now, period, self.budget),
             _ => Ok(None),
         }
     }
 
     /// The report, if only objects are left, and they are drawing apart for good.
     fn scatters(&mut self, rhythm: u64) -> Result<Option<Report>, Stopped> {
-        let Some(sorted) = objects::separate(&self.now, rhythm, &mut self.budget)? else {
+        let Some(sorted) = objects::separate(&self.now, rhythm, self.budget)? else {
             return Ok(None);
         };
         let objects = sorted.objects;
@@ -156,6 +203,7 @@ impl Search<'_> {
 
         // It settled when it first looked as these objects would, had they always been there.
         let period = objects::common_period(&objects).ok_or(Stopped)?;
+        self.budget.exert(u128::from(period) * objects.len() as u128)?;
         let expected: Vec<usize> =
             (0..period).map(|time| objects.iter().map(|it| it.population_at(time)).sum()).collect();
         let expected_at = |generation: u64| expected[(generation % period) as usize] as u32;
@@ -172,8 +220,8 @@ impl Search<'_> {
     fn unknown(&self) -> Report {
         let elapsed = self.populations.len() as u64 - 1;
         // Only a trend of long standing is worth telling, since nothing has confirmed it.
-        let trend =
-            trend::find(&self.populations).filter(|it| it.rise > 0 && it.held > elapsed / 4);
+        let trend = trend::find(&self.populations, self.budget.control)
+            .filter(|it| it.rise > 0 && it.held > elapsed / 4);
         let growth = trend.map(|trend| Growth { cells: trend.rise as u64, period: trend.period });
         Report::new(&self.start, Fate::Unknown { growth }, self.start.generation() + elapsed)
     }

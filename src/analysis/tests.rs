@@ -1,4 +1,5 @@
 use super::*;
+use crate::engine::{Control, Universe};
 use crate::pattern::shape::{Orientation, turned};
 use crate::pattern::{Class, Format, builtins, named, parse};
 
@@ -204,7 +205,7 @@ fn the_object_at_a_cell() {
         ("xs11_g8o652z11", 70, 0),
         ("4o!", 90, 0),
     ]);
-    let at = |x, y| object_at(&all, (x, y)).map(|object| object.to_string());
+    let at = |x, y| object_at(&all, (x, y), &Control::default()).map(|object| object.to_string());
     assert_eq!(at(3, 0).unwrap(), "pulsar (oscillator, period 3)");
     assert_eq!(at(31, 1).unwrap(), "beehive (still life)");
     assert_eq!(at(51, 0).unwrap(), "glider (spaceship, period 4)");

@@ -1,7 +1,11 @@
 //! Rhythms in a list of populations.
 
+use crate::engine::Control;
+
 /// A rhythm must have held for this many generations, and for half its period, to count.
 const LEAST_EVIDENCE: usize = 16;
+/// The periods below this are all tried within a few milliseconds.
+const LONG: usize = 1 << 16;
 
 /// Lately, each population has differed from the one a period before as that one did in its turn.
 ///
@@ -15,13 +19,14 @@ pub(super) struct Trend {
     pub held: u64,
 }
 
-/// The rhythm that has held longest at the end of `populations`.
-pub(super) fn find(populations: &[u32]) -> Option<Trend> {
+/// The rhythm that has held longest at the end of `populations`. Once cancelled, it looks at no
+/// period that is long.
+pub(super) fn find(populations: &[u32], control: &Control) -> Option<Trend> {
     let count = populations.len();
     let rise =
         |at: usize, period: usize| i64::from(populations[at]) - i64::from(populations[at - period]);
     let mut best: Option<(usize, usize)> = None;
-    for period in 1..=count * 2 / 5 {
+    for period in (1..=count * 2 / 5).take_while(|&it| it < LONG || !control.is_cancelled()) {
         // A multiple of a rhythm says nothing new while it lies within that rhythm.
         if best.is_some_and(|(base, held)| period % base == 0 && 2 * period <= held) {
             continue;

@@ -2,7 +2,11 @@
 
 use std::sync::LazyLock;
 
+use super::kernel::stop_keeping_freed_blocks;
 use super::{Control, Error};
+
+/// From this limit up, what the allocator keeps of freed blocks does not matter.
+const ROOMY: usize = 1 << 30;
 
 /// Whoever holds memory while some work runs takes it off the allowance that it hands down. So an
 /// old and a new form of the cells, and the tables beside them, all count against one limit.
@@ -49,6 +53,14 @@ impl<'a> Allowance<'a> {
     pub(super) fn check(&self, used: usize) -> Result<(), Error> {
         self.control.check()?;
         if used > self.bytes { Err(self.exceeded()) } else { Ok(()) }
+    }
+
+    /// Tells of a block that is about to replace another. If such blocks are a real part of the
+    /// limit, the old ones must not linger.
+    pub(super) fn expect_block(&self, bytes: usize) {
+        if self.limit < ROOMY && bytes > (self.limit / 64).max(256 << 10) {
+            stop_keeping_freed_blocks();
+        }
     }
 
     pub(super) fn exceeded(&self) -> Error {

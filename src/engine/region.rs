@@ -21,11 +21,6 @@ impl Universe {
         let allowance = self.allowance(control);
         self.store.change(allowance, |cells, left| add(cells, &other.store.cells, offset, left))
     }
-
-    /// `add_at` with no offset, for callers that have no `Control`.
-    pub(crate) fn add(&mut self, other: &Self) -> Result<(), Error> {
-        self.add_at(other, (0, 0), &Control::default())
-    }
 }
 
 fn add(ours: &mut Cells, theirs: &Cells, offset: (i64, i64), left: Allowance) -> Result<(), Error> {

@@ -159,6 +159,7 @@ impl<T: Item> Table<T> {
         if needed.max(added) > allowance.bytes || size > 1 << 31 {
             return Err(Stop::Full);
         }
+        allowance.expect_block(added);
         if moves {
             // Room that is never written takes no memory, so a large table asks for plenty.
             let plenty = if size > SMALL { 8 * capacity(size) } else { 0 };

@@ -93,7 +93,6 @@ impl Universe {
 
     /// Counts `bytes` that the caller holds, such as snapshots, against the memory limit of the runs,
     /// copies and conversions from now on. It replaces the last such figure.
-    #[allow(dead_code)]
     pub(crate) fn reserve(&mut self, bytes: usize) {
         self.reserved = bytes;
     }
@@ -103,7 +102,6 @@ impl Universe {
     }
 
     /// A clone that can be cancelled, and that must fit within the memory limit beside the original.
-    #[allow(dead_code)]
     pub(crate) fn copy(&self, control: &Control) -> Result<Self, Error> {
         let store = self.store.copy(self.allowance(control))?;
         Ok(Self { rule: self.rule.clone(), store, reserved: 0, ..*self })
@@ -285,15 +283,6 @@ impl Universe {
     }
 
     /// The universe of a macrocell file, which is not expanded.
-    pub(crate) fn from_tree(
-        rule: Rule,
-        tree: &Quadtree,
-        settings: Settings,
-    ) -> Result<Self, Error> {
-        Self::from_tree_under(rule, tree, settings, &Control::default())
-    }
-
-    /// `from_tree`, for work that can be cancelled.
     pub(crate) fn from_tree_under(
         rule: Rule,
         tree: &Quadtree,
@@ -307,11 +296,6 @@ impl Universe {
     }
 
     /// The nodes of a macrocell file, no two alike.
-    pub(crate) fn to_tree(&self) -> Result<Quadtree, Error> {
-        self.to_tree_under(&Control::default())
-    }
-
-    /// `to_tree`, for work that can be cancelled.
     pub(crate) fn to_tree_under(&self, control: &Control) -> Result<Quadtree, Error> {
         self.store.read(self.allowance(control), Cells::to_quadtree)
     }

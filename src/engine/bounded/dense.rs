@@ -1,6 +1,7 @@
 //! A bounded grid as one array.
 
-use super::{Watch, strips};
+use super::strips::strips;
+use super::watch::Watch;
 use crate::engine::bits::{ones, transpose, word_at};
 use crate::engine::cells::Cells;
 use crate::engine::context::{RunContext, in_parallel};

@@ -5,8 +5,12 @@
 //! one generation at a time, with a rim of copies from the joined edges around the grid.
 
 mod dense;
+mod strips;
+mod watch;
 
 use self::dense::Dense;
+use self::strips::strips;
+use self::watch::Watch;
 use super::bits::runs_of;
 use super::cells::Cells;
 use super::context::RunContext;
@@ -64,24 +68,6 @@ fn clearance(grid: Grid, cells: Bounds) -> u64 {
     across.into_iter().chain(down).min().unwrap_or(u64::MAX)
 }
 
-/// The strips along the finite edges. Each is `depth` cells deep, and lies outside the grid unless
-/// `inset` moves it in. They overlap at the corners.
-fn strips(grid: Grid, depth: u64, inset: i64) -> impl Iterator<Item = Bounds> {
-    let (area, [width, height]) = (grid.bounds(), grid.size());
-    let reach = depth as i64 - inset;
-    let around = Bounds::spanning(
-        area.x - reach,
-        area.y - reach,
-        area.right() + reach,
-        area.bottom() + reach,
-    );
-    let columns = [around.x, area.right() + 1 - inset]
-        .map(|x| width.map(|_| Bounds { x, width: depth, ..around }));
-    let rows = [around.y, area.bottom() + 1 - inset]
-        .map(|y| height.map(|_| Bounds { y, height: depth, ..around }));
-    columns.into_iter().chain(rows).flatten()
-}
-
 fn step_at_edge(tiles: &mut Tiles, grid: Grid, context: &mut RunContext) -> Result<(), Error> {
     let allowance = context.allowance;
     let filled =
@@ -114,40 +100,4 @@ fn rim(tiles: &Tiles, grid: Grid) -> Vec<(i64, i64)> {
     }
     places.retain(|&(x, y)| grid.source(x, y).is_some_and(|(x, y)| tiles.get(x, y)));
     places
-}
-
-/// Brent's way of finding a cycle: each state is compared with a saved one, and a new one is saved
-/// after twice as many looks each time.
-struct Watch<T> {
-    saved: Option<(u64, T)>,
-    looks: u64,
-}
-
-impl<T> Default for Watch<T> {
-    fn default() -> Self {
-        Self { saved: None, looks: 0 }
-    }
-}
-
-impl<T> Watch<T> {
-    /// Skips all the whole periods that are left, if the state is the saved one again.
-    fn skip_repeats(
-        &mut self,
-        context: &mut RunContext,
-        state: impl FnOnce() -> Option<T>,
-        is_again: impl FnOnce(&T) -> bool,
-    ) {
-        self.looks += 1;
-        if let Some((then, saved)) = &self.saved
-            && context.kernel.parity(*then) == context.parity()
-            && is_again(saved)
-        {
-            context.skip_periods(context.generation - then);
-        }
-        if self.looks > 2 && self.looks.is_power_of_two() {
-            // The old state goes before the new one is made.
-            self.saved = None;
-            self.saved = state().map(|state| (context.generation, state));
-        }
-    }
 }

@@ -1,7 +1,7 @@
 //! Garbage collection: copying what is still wanted into fresh tables, or into a tree.
 
 use super::step::Root;
-use super::{Node, Tables};
+use super::tables::{Node, Tables};
 use crate::engine::Control;
 use crate::engine::kernel::Leaf;
 use crate::engine::table::{Stop, Table};

@@ -2,68 +2,25 @@
 
 mod collect;
 mod step;
+mod tables;
 
 use std::sync::Arc;
 
 use self::step::{Root, Scratch, Step};
+use self::tables::Node;
+pub(super) use self::tables::Tables;
 use super::allowance::Allowance;
 use super::context::RunContext;
-use super::kernel::Leaf;
-use super::table::{Item, Stop, Table, mix};
+use super::table::{Item, Stop};
 use super::tree::{LEAF, QUADRANT, Tree};
 use super::{Control, Error, LIMIT};
 
-/// The highest level: a root of quadrants, with the room that a step adds around it.
-const TOP: u8 = QUADRANT + 3;
 /// The first step is at most 2 to this power, and each next one at most twice as long.
 const FIRST_EXPONENT: u8 = 5;
 /// Steps that take more work than this grow only slowly, so that progress can be seen and kept.
 const SLOW_STEP: u64 = 500_000_000;
 /// The work of reading a node from a tree and writing one back, in the units of `Pace`.
 const TRANSFER_WORK: u64 = 150;
-
-/// Every distinct square is stored once, so that two squares are equal when their numbers are. A
-/// square of side `2^n` decides what its middle half will be `2^(n - 2)` generations later, and its
-/// node remembers that *result*. Results are made from the results of smaller squares, down to
-/// squares of 32 × 32, which the vector kernel runs in registers.
-///
-/// Each level has its own table. The small, busy tables of the upper levels then stay in the cache,
-/// a node need not store its level, and collection is one pass over each table in turn.
-///
-/// The tables belong to no universe: any tree that follows the same rule can use them.
-pub(super) struct Tables {
-    leaves: Table<Leaf>,
-    /// From level `LEAF + 1` to `TOP`.
-    levels: Vec<Table<Node>>,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Node {
-    children: [u32; 4],
-    /// A node of the level below.
-    result: u32,
-    /// Which step `result` is for, or 0 if there is none yet.
-    stamp: u32,
-}
-
-impl Node {
-    fn new(children: [u32; 4]) -> Self {
-        Self { children, result: 0, stamp: 0 }
-    }
-}
-
-impl Item for Node {
-    #[inline]
-    fn hash(&self) -> u64 {
-        let [nw, ne, sw, se] = self.children.map(u64::from);
-        mix(nw | ne << 32, sw | se << 32)
-    }
-
-    #[inline]
-    fn same(&self, other: &Self) -> bool {
-        self.children == other.children
-    }
-}
 
 /// Decides whether HashLife is still worth running.
 pub(super) trait WorkBudget {
@@ -73,37 +30,7 @@ pub(super) trait WorkBudget {
     fn charge(&mut self, work: u64, generations: u64) -> bool;
 }
 
-impl Default for Tables {
-    fn default() -> Self {
-        Self { leaves: Table::new(), levels: (LEAF..TOP).map(|_| Table::new()).collect() }
-    }
-}
-
 impl Tables {
-    pub(super) fn memory(&self) -> usize {
-        self.leaves.bytes() + self.levels.iter().map(Table::bytes).sum::<usize>()
-    }
-
-    #[inline]
-    fn leaf(&self, number: u32) -> &Leaf {
-        &self.leaves.items[number as usize]
-    }
-
-    #[inline]
-    fn node(&self, level: u8, number: u32) -> &Node {
-        &self.level(level)[number as usize]
-    }
-
-    #[inline]
-    fn level(&self, level: u8) -> &[Node] {
-        &self.levels[usize::from(level - LEAF - 1)].items
-    }
-
-    #[inline]
-    fn level_mut(&mut self, level: u8) -> &mut Table<Node> {
-        &mut self.levels[usize::from(level - LEAF - 1)]
-    }
-
     /// Runs `tree` to the target generation, or for as long as the budget allows.
     pub(super) fn run(
         &mut self,

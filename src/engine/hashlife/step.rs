@@ -2,7 +2,7 @@
 
 use std::array;
 
-use super::{Node, Tables};
+use super::tables::{Node, Tables};
 use crate::engine::allowance::Allowance;
 use crate::engine::kernel::{Kernel, Leaf, prefetch};
 use crate::engine::table::Stop;

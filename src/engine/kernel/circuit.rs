@@ -55,6 +55,11 @@ impl Logic {
         let terms = counts.map(|counts| polynomial(counts.unwrap_or_default()));
         Self { kind, alternates, terms, factored: tables.each_ref().map(Factored::new) }
     }
+
+    /// About how many times as long as the quickest kernels this one may take.
+    pub(in crate::engine) fn relative_cost(&self) -> u8 {
+        if self.kind == Kind::General { 4 } else { 1 }
+    }
 }
 
 /// The sets of neighbour counts that give birth and survival, if nothing else matters.

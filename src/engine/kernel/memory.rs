@@ -22,6 +22,21 @@ pub(in crate::engine) fn prefetch<T>(items: &[T], index: usize) {
     let _ = item;
 }
 
+/// From now on, has the allocator give large blocks back to the system when they are freed. glibc
+/// otherwise learns to keep blocks of up to 32 MiB, which is quicker, but can triple a small limit.
+pub(in crate::engine) fn stop_keeping_freed_blocks() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        static DONE: std::sync::Once = std::sync::Once::new();
+        // SAFETY: both calls take the allocator's own locks, and leave blocks in use alone.
+        DONE.call_once(|| unsafe {
+            libc::mallopt(libc::M_MMAP_THRESHOLD, 128 << 10);
+            libc::mallopt(libc::M_TRIM_THRESHOLD, 256 << 10);
+            libc::malloc_trim(0);
+        });
+    }
+}
+
 /// A vector of fixed capacity that starts on a cache line. A large one lies on huge pages where
 /// the system has them: random access to small pages spends its time in the page tables.
 pub(in crate::engine) struct Buffer<T: Copy> {
@@ -48,9 +63,11 @@ impl<T: Copy> Buffer<T> {
         let start = NonNull::new(unsafe { alloc::alloc(layout) })?;
         #[cfg(target_os = "linux")]
         if huge {
-            // SAFETY: the range is the allocation, and this advice changes no contents. If the
+            // A huge page is resident as a whole, so the end of a large buffer gets small ones.
+            let advised = (bytes / HUGE_PAGE).max(1) * HUGE_PAGE;
+            // SAFETY: the range is in the allocation, and this advice changes no contents. If the
             // system refuses, the pages merely stay small.
-            unsafe { libc::madvise(start.as_ptr().cast(), layout.size(), libc::MADV_HUGEPAGE) };
+            unsafe { libc::madvise(start.as_ptr().cast(), advised, libc::MADV_HUGEPAGE) };
         }
         Some(Self { start: start.cast(), length: 0, capacity, layout })
     }

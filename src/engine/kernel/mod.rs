@@ -21,7 +21,7 @@ pub(super) use circuit::{CENTRE, Logic, TransitionTable};
 use circuit::{Circuit, Kind};
 use lanes::{Lanes, Portable};
 pub(super) use leaf::Leaf;
-pub(super) use memory::{Buffer, prefetch};
+pub(super) use memory::{Buffer, prefetch, stop_keeping_freed_blocks};
 pub(super) use slab::{Side, Slab};
 pub(super) use tile::{Batch, Extent, Findings, HALO, Links, Rows, SIDE};
 

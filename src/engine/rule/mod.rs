@@ -105,6 +105,11 @@ impl Rule {
         Self { transitions: Arc::clone(&self.transitions), grid: grid.filter(Grid::has_edges) }
     }
 
+    /// About how many times as long as one of Life a generation may take.
+    pub(crate) fn relative_cost(&self) -> u128 {
+        self.logic().relative_cost().into()
+    }
+
     pub(super) fn logic(&self) -> &Logic {
         &self.transitions.logic
     }

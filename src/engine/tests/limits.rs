@@ -99,3 +99,34 @@ fn a_cancelled_run_leaves_a_true_generation() {
         assert_true_generation(&start, &universe);
     }
 }
+
+#[test]
+fn an_abandoned_run_spends_no_time_on_keeping_its_cells() {
+    for (rule, engine) in [("B34/S34", Algorithm::HashLife), ("B34/S34:T300,300", Algorithm::Auto)]
+    {
+        let start = universe(rule, &soup(square(100), 2), engine);
+        let (mut universe, control) = (start.clone(), Control::default());
+        std::thread::scope(|scope| {
+            let run = scope.spawn(|| universe.advance(1 << 60, &control));
+            while control.generation() < 50 {
+                std::thread::yield_now();
+            }
+            control.abandon();
+            assert_eq!(run.join().unwrap(), Err(Error::Cancelled));
+        });
+        assert_eq!((universe.generation(), live(&universe)), (0, live(&start)));
+    }
+}
+
+#[test]
+fn reserved_memory_counts_against_the_limit() {
+    let (control, refusal) = (Control::default(), Some(Error::Memory { limit: 1 << 20 }));
+    let mut universe =
+        with_memory(universe("Life", &soup(square(300), 4), Algorithm::Auto), 1 << 20);
+    universe.reserve((1 << 20) - universe.memory());
+    assert_eq!(universe.copy(&control).err(), refusal);
+    assert_eq!(universe.step_counting(&control).err(), refusal);
+    universe.reserve(0);
+    assert_eq!(live(&universe.copy(&control).unwrap()), soup(square(300), 4));
+    assert!(universe.step_counting(&control).unwrap().births > 0);
+}

@@ -1,12 +1,17 @@
 //! Reading and editing give the same answers on tiles and on a tree.
 
 use super::*;
-use crate::engine::{Error, Quadtree, TreeNode};
+use crate::engine::{Control, Error, Quadtree, TreeNode};
+
+fn planted(list: &Quadtree) -> Result<Universe, Error> {
+    let settings = Settings { threads: 1, ..Settings::default() };
+    Universe::from_tree_under(Rule::default(), list, settings, &Control::default())
+}
 
 /// The cells as tiles, and as a tree that came through a macrocell list.
 pub(super) fn both(cells: &Set) -> [Universe; 2] {
     let tiles = universe("Life", cells, Algorithm::Auto);
-    let tree = Universe::from_tree(Rule::default(), &tiles.to_tree().unwrap(), tiles.settings());
+    let tree = planted(&tiles.to_tree_under(&Control::default()).unwrap());
     [tiles, tree.unwrap()]
 }
 
@@ -61,7 +66,7 @@ proptest! {
 #[test]
 fn a_macrocell_root_has_its_south_east_quarter_at_0_1() {
     let nodes = vec![TreeNode::Leaf(1), TreeNode::Branch { level: 4, children: [0, 0, 0, 1] }];
-    let universe = Universe::from_tree(Rule::default(), &Quadtree { nodes }, Settings::default());
+    let universe = planted(&Quadtree { nodes });
     assert_eq!(live(&universe.unwrap()), Set::from([(0, 1)]));
 }
 
@@ -70,7 +75,7 @@ pub(super) fn blocks(level: u8) -> Result<Universe, Error> {
     let branches =
         (4..=level).map(|level| TreeNode::Branch { level, children: [u32::from(level) - 3; 4] });
     let nodes = std::iter::once(TreeNode::Leaf(0x0606_0000)).chain(branches).collect();
-    Universe::from_tree(Rule::default(), &Quadtree { nodes }, Settings::default())
+    planted(&Quadtree { nodes })
 }
 
 #[test]
@@ -83,7 +88,7 @@ fn a_vast_tree_is_never_expanded() {
     assert_eq!(universe.density(0, 0, 2, 1, 1 << 10), [1 << 16; 2]);
     assert_eq!(universe.bitmap(square(16)).row(3), [0x0606]);
     assert_eq!(universe.runs().next(), Some((1 - (1 << 59), 3 - (1 << 59), 2)));
-    assert!(universe.to_tree().unwrap().nodes.len() < 200);
+    assert!(universe.to_tree_under(&Control::default()).unwrap().nodes.len() < 200);
 }
 
 #[test]
@@ -91,8 +96,7 @@ fn bad_trees_are_refused() {
     assert_eq!(blocks(64).unwrap_err(), Error::OutOfRange);
     for children in [[2, 0, 0, 0], [1, 0, 0, 0], [9, 0, 0, 0]] {
         let nodes = vec![TreeNode::Leaf(1), TreeNode::Branch { level: 5, children }];
-        let universe =
-            Universe::from_tree(Rule::default(), &Quadtree { nodes }, Settings::default());
+        let universe = planted(&Quadtree { nodes });
         assert_eq!(universe.unwrap_err(), Error::BadTree { node: 2 });
     }
 }

@@ -3,25 +3,23 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tower_lsp::lsp_types::{
-    CodeAction, CodeActionKind, CodeActionOrCommand, CodeActionParams, Command, DocumentChanges,
-    OneOf, OptionalVersionedTextDocumentIdentifier, Position, TextDocumentEdit, TextEdit, Url,
-    WorkspaceEdit,
+    CodeAction, CodeActionKind, CodeActionOrCommand, CodeActionParams, CodeActionTriggerKind,
+    Command, Position, Url,
 };
 
-use super::memo::Site;
-use super::places::Home;
-use super::{Query, site_at};
+use super::query::Query;
+use super::rewrite::Rewrite;
+use super::site::{Site, site_at};
 use crate::engine::{Control, Universe};
-use crate::pattern::shape::{self, Orientation};
-use crate::pattern::{self, Format, Pattern};
-use crate::server::document::Document;
+use crate::pattern::{Format, Pattern};
 
-/// Editors ask for actions at every move of the cursor. A pattern with more cells or more area than
-/// this is only rewritten once an action is chosen.
+/// Editors ask for actions at every move of the cursor. A pattern with more cells, area or text
+/// than this is only rewritten once an action is chosen.
 const EAGER_POPULATION: u128 = 5_000;
 const EAGER_AREA: u128 = 100_000;
-/// Turning goes through every cell, which a macrocell file may have too many of.
-const MAX_TURNED: u128 = 50_000_000;
+const EAGER_TEXT: usize = 100_000;
+/// A selection may cover any number of problems, and a menu cannot.
+const MAX_FIXES: usize = 100;
 
 const REWRITES: [(&str, Rewrite); 8] = [
     ("advance 1 generation", Rewrite::Advance(1)),
@@ -35,18 +33,6 @@ const REWRITES: [(&str, Rewrite); 8] = [
 ];
 /// These go through `life.advance`, which can take long and be cancelled.
 const LEAPS: [u64; 3] = [10, 100, 1000];
-
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub(super) enum Rewrite {
-    Advance(u64),
-    Clockwise,
-    Anticlockwise,
-    LeftRight,
-    TopBottom,
-    Trim,
-    ToRle,
-    ToPicture,
-}
 
 /// The `data` of an action whose edit is still to be made.
 #[derive(Serialize, Deserialize)]
@@ -68,107 +54,48 @@ pub(in crate::server) fn action_uri(action: &CodeAction) -> Option<Url> {
     Deferred::of(action).map(|deferred| deferred.uri)
 }
 
-impl Rewrite {
-    fn applies_to(self, site: &Site) -> bool {
-        match (self, site.format()) {
-            (_, Format::Bell) if !pattern::bell::is_picture(site.text()) => false,
-            (Rewrite::ToRle, format) => format != Format::Rle,
-            (Rewrite::ToPicture, format) => format != Format::Cells,
-            (_, format) => format != Format::Apgcode,
-        }
-    }
-
-    pub(super) fn edits(
-        self,
-        site: &Site,
-        document: &Document,
-        control: &Control,
-    ) -> Result<Vec<TextEdit>, String> {
-        let pattern = site.sound(document)?;
-        let old = &pattern.universe;
-        let universe = match self {
-            Rewrite::Advance(generations) => {
-                let mut later = old.clone();
-                later.advance(generations, control).map_err(|error| error.to_string())?;
-                later
-            }
-            Rewrite::Clockwise => turn(old, Orientation::CLOCKWISE)?,
-            Rewrite::Anticlockwise => turn(old, Orientation::ANTICLOCKWISE)?,
-            Rewrite::LeftRight => turn(old, Orientation::LEFT_RIGHT)?,
-            Rewrite::TopBottom => turn(old, Orientation::TOP_BOTTOM)?,
-            Rewrite::Trim => old.clone(),
-            Rewrite::ToRle => return convert(site, document, pattern, Format::Rle),
-            Rewrite::ToPicture => return convert(site, document, pattern, Format::Cells),
-        };
-        let text = pattern::rewrite(site.text(), site.format(), universe);
-        Ok(site.replacement(document, &text.map_err(|it| it.to_string())?).into_iter().collect())
-    }
-}
-
-/// Turns a pattern about its middle.
-fn turn(universe: &Universe, orientation: Orientation) -> Result<Universe, String> {
-    if universe.population() > MAX_TURNED {
-        return Err("a pattern of over 50 million cells is too large to turn".into());
-    }
-    let bounds = universe.bounds().unwrap_or_default();
-    let (width, height) = orientation.size((bounds.width, bounds.height));
-    let start = |old: i64, length: u64, new: u64| old + (length / 2) as i64 - (new / 2) as i64;
-    let corner = (start(bounds.x, bounds.width, width), start(bounds.y, bounds.height, height));
-    shape::turned(universe, orientation, corner).map_err(|error| error.to_string())
-}
-
-fn convert(
-    site: &Site,
-    document: &Document,
-    pattern: &Pattern,
-    format: Format,
-) -> Result<Vec<TextEdit>, String> {
-    let mut pattern = pattern.clone();
-    if !pattern.placed {
-        pattern.universe = shape::moved(&pattern.universe, (0, 0)).map_err(|it| it.to_string())?;
-    }
-    if site.place.home == Home::Comment && format == Format::Cells {
-        // That line is what marks a picture in a comment.
-        pattern.name.get_or_insert_with(|| "pattern".into());
-    }
-    let text = pattern::written(&pattern, format).map_err(|error| error.to_string())?;
-    let text = format!("{}{}", text.trim_end(), &site.text()[site.text().trim_end().len()..]);
-    let mut edits = Vec::new();
-    if let Home::Block { language, .. } = &site.place.home
-        && document.slice(language.clone()) != "life"
-    {
-        edits.push(document.edit(language.clone(), format.name()));
-    }
-    edits.extend(site.replacement(document, &text));
-    Ok(edits)
-}
-
 impl Query {
-    pub(in crate::server) fn code_actions(
+    pub(in crate::server) fn actions(
         &self,
         params: &CodeActionParams,
+        control: &Control,
     ) -> Vec<CodeActionOrCommand> {
         let is_wanted = |kind: CodeActionKind| {
-            let only = params.context.only.as_deref();
-            only.is_none_or(|only| only.iter().any(|it| kind.as_str().starts_with(it.as_str())))
+            let covers = |asked: &CodeActionKind| {
+                let rest = kind.as_str().strip_prefix(asked.as_str());
+                rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+                    || asked.as_str().is_empty()
+            };
+            params.context.only.as_deref().is_none_or(|only| only.iter().any(covers))
         };
-        let (sites, span, mut actions) = (self.sites(), self.span(params.range), Vec::new());
+        let (survey, span, mut actions) =
+            (self.survey(control), self.span(params.range), Vec::new());
+        let site = site_at(&survey.sites, &self.document, span.clone());
+        let parsed = site.and_then(|site| match params.context.trigger_kind {
+            Some(CodeActionTriggerKind::INVOKED) => survey.read(site, control),
+            _ => survey.read_in_budget(site, control),
+        });
         if is_wanted(CodeActionKind::QUICKFIX) {
-            let touched = sites.iter().filter(|site| site.place.touches(&span));
-            actions.extend(touched.flat_map(|site| self.quick_fixes(site, &span)));
+            let touched = survey.sites.iter().filter(|site| site.place.touches(&span));
+            let fixes = touched
+                .flat_map(|site| self.quick_fixes(site, survey.problems(site, control), &span));
+            actions.extend(fixes.take(MAX_FIXES));
         }
-        if let Some(site) = site_at(&sites, &self.document, span)
-            && let Some(pattern) = site.pattern().filter(|it| it.universe.bounds().is_some())
-        {
+        // A pattern that has not been read is offered all that waits until it is chosen.
+        if let Some(site) = site.filter(|site| site.summary().is_none_or(|it| it.has_cells)) {
             let position = self.document.position(site.place.span(0..0).start);
             if params.context.only.is_none() {
                 actions.extend(self.plays(position));
             }
             if is_wanted(CodeActionKind::REFACTOR_REWRITE) {
-                actions.extend(self.rewrites(site, &pattern.universe, position));
+                let pattern = parsed.as_ref().map(|parsed| &parsed.pattern);
+                actions.extend(self.rewrites(site, pattern, position, control));
             }
         }
-        actions.into_iter().map(Into::into).collect()
+        if self.abilities.code_action_literals {
+            return actions.into_iter().map(Into::into).collect();
+        }
+        actions.into_iter().filter_map(|action| action.command).map(Into::into).collect()
     }
 
     fn plays(&self, position: Position) -> impl Iterator<Item = CodeAction> {
@@ -178,9 +105,16 @@ impl Query {
         })
     }
 
-    fn rewrites(&self, site: &Site, universe: &Universe, position: Position) -> Vec<CodeAction> {
-        let area = universe.bounds().map_or(0, |it| u128::from(it.width) * u128::from(it.height));
-        let is_small = universe.population() <= EAGER_POPULATION;
+    fn rewrites(
+        &self,
+        site: &Site,
+        pattern: Option<&Pattern>,
+        position: Position,
+        control: &Control,
+    ) -> Vec<CodeAction> {
+        // An edit can only be offered as a literal.
+        let is_eager = self.abilities.code_action_literals && site.text().len() <= EAGER_TEXT;
+        let small = pattern.filter(|it| is_eager && it.universe.population() <= EAGER_POPULATION);
         let leap = |title: &str, generations: Option<u64>| {
             let mut arguments = json!({ "position": position });
             if let Some(count) = generations {
@@ -189,11 +123,15 @@ impl Query {
             self.command(title, "life.advance", arguments)
         };
         let mut actions = Vec::new();
-        for (title, rewrite) in REWRITES.into_iter().filter(|it| it.1.applies_to(site)) {
-            let is_picture = rewrite == Rewrite::ToPicture || site.format() == Format::Cells;
+        for (title, rewrite) in REWRITES.into_iter().filter(|it| it.1.applies_to(site, control)) {
+            let is_list =
+                matches!(site.format(), Format::Rle | Format::Life106 | Format::Macrocell);
+            let is_picture = rewrite == Rewrite::ToPicture || !is_list && rewrite != Rewrite::ToRle;
             let action = CodeAction { title: format!("Life: {title}"), ..Default::default() };
-            if is_small && (!is_picture || area <= EAGER_AREA) {
-                let edits = rewrite.edits(site, &self.document, &Control::default());
+            if let Some(pattern) =
+                small.filter(|it| !is_picture || picture_size(site, &it.universe) <= EAGER_AREA)
+            {
+                let edits = rewrite.edits(site, pattern, &self.document, control);
                 let edit = edits.ok().filter(|it| !it.is_empty()).map(|it| self.workspace_edit(it));
                 actions.extend(edit.map(|edit| CodeAction { edit: Some(edit), ..action }));
             } else if rewrite == Rewrite::Advance(1) {
@@ -222,25 +160,26 @@ impl Query {
     }
 
     /// Fills in the edit of an action on a large pattern.
-    pub(in crate::server) fn resolve(&self, action: CodeAction) -> Result<CodeAction, String> {
+    pub(in crate::server) fn resolve_action(
+        &self,
+        action: CodeAction,
+        control: &Control,
+    ) -> Result<CodeAction, String> {
         let Some(deferred) = Deferred::of(&action) else { return Ok(action) };
-        let sites = self.sites();
+        let survey = self.survey(control);
         let site = (self.document.offset(deferred.position))
             .filter(|_| deferred.version == self.document.version)
-            .and_then(|at| site_at(&sites, &self.document, at..at))
+            .and_then(|at| site_at(&survey.sites, &self.document, at..at))
             .ok_or("the document has changed since this action was offered: ask for it again")?;
-        let edits = deferred.rewrite.edits(site, &self.document, &Control::default())?;
+        let parsed = survey.read_sound(site, &self.document, control)?;
+        let edits = deferred.rewrite.edits(site, &parsed.pattern, &self.document, control)?;
         Ok(CodeAction { edit: Some(self.workspace_edit(edits)), ..action })
     }
+}
 
-    pub(super) fn workspace_edit(&self, edits: Vec<TextEdit>) -> WorkspaceEdit {
-        let (uri, version) = (self.document.uri.clone(), self.document.version);
-        if !self.abilities.versioned_edits {
-            return WorkspaceEdit::new([(uri, edits)].into());
-        }
-        let text_document = OptionalVersionedTextDocumentIdentifier::new(uri, version);
-        let edits = edits.into_iter().map(OneOf::Left).collect();
-        let changes = DocumentChanges::Edits(vec![TextDocumentEdit { text_document, edits }]);
-        WorkspaceEdit { document_changes: Some(changes), ..Default::default() }
-    }
+/// About the bytes of a picture in the pattern's place, whichever way it is turned.
+fn picture_size(site: &Site, universe: &Universe) -> u128 {
+    let bounds = universe.bounds().unwrap_or_default();
+    let [width, height] = [bounds.width, bounds.height].map(u128::from);
+    width * height + width.max(height) * site.place.prefix.len() as u128
 }

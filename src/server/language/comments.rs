@@ -1,6 +1,7 @@
 //! Patterns in comments and in prose: RLE with its header, and Plaintext with its `!Name:`.
 
-use super::places::{Excerpt, Home, Row};
+use super::excerpt::{Excerpt, Home, MAX_PREFIX, Row};
+use crate::engine::Control;
 use crate::pattern::lines::Line;
 use crate::pattern::rle::Header;
 use crate::pattern::{Format, looks_like_runs};
@@ -10,10 +11,11 @@ const OPENERS: [&str; 11] =
     ["/*", "(*", "{-", "<!--", "\"\"\"", "'''", "#|", "#=", "<#", "--[[", "%{"];
 const CLOSERS: [&str; 10] = ["*/", "*)", "-}", "-->", "\"\"\"", "'''", "|#", "=#", "#>", "]]"];
 
-pub(super) fn find(mut rows: &[Row]) -> Vec<Excerpt> {
+pub(super) fn find(mut rows: &[Row], control: &Control) -> Vec<Excerpt> {
     let (mut found, mut at) = (Vec::new(), 0);
-    while at < rows.len() {
-        match rle(rows, at).or_else(|| picture(rows, at)) {
+    while at < rows.len() && !control.is_cancelled() {
+        let may_start = margin(rows[at].text) <= MAX_PREFIX;
+        match may_start.then(|| rle(rows, at).or_else(|| picture(rows, at))).flatten() {
             Some((excerpt, end)) => {
                 found.push(excerpt);
                 (rows, at) = (&rows[end..], 0);
@@ -47,7 +49,8 @@ fn continuation(prefix: &str, next: Option<&Row>) -> String {
     match next.filter(|next| next.after(prefix).is_none()) {
         Some(Row { text, .. }) => {
             let rest = text.trim_start();
-            text[..text.len() - rest.strip_prefix("* ").unwrap_or(rest).trim_start().len()].into()
+            let length = text.len() - rest.strip_prefix("* ").unwrap_or(rest).trim_start().len();
+            if length <= MAX_PREFIX { &text[..length] } else { prefix }.into()
         }
         None => prefix.into(),
     }
@@ -92,13 +95,18 @@ fn rle(rows: &[Row], at: usize) -> Option<(Excerpt, usize)> {
     last.text = last.text.split_inclusive('!').next()?;
     let end = first + own.len();
     let outer = rows[first].start..rows[end - 1].end();
-    has_runs.then(|| (Excerpt::of_rows(&own, Format::Rle, Home::Comment, outer, prefix), end))
+    has_runs.then(|| (Excerpt::of_rows(own, Format::Rle, Home::Comment, outer, prefix), end))
+}
+
+/// What stands before the `!Name:` with which a row starts a picture.
+fn picture_prefix<'a>(row: &Row<'a>) -> Option<&'a str> {
+    let (marks, rest) = row.text.split_at(margin(row.text));
+    marks.strip_suffix('!').filter(|_| rest.starts_with("Name:"))
 }
 
 /// The picture whose `!Name:` is in row `at`, and the number of the row after it.
 fn picture(rows: &[Row], at: usize) -> Option<(Excerpt, usize)> {
-    let (marks, rest) = rows[at].text.split_at(margin(rows[at].text));
-    let own_prefix = marks.strip_suffix('!').filter(|_| rest.starts_with("Name:"))?;
+    let own_prefix = picture_prefix(&rows[at])?;
     let prefix = continuation(own_prefix, rows.get(at + 1));
     let is_cell = |c: &char| matches!(c, '.' | 'O' | 'o' | '*');
     let is_row = |row: &Row| row.text.chars().filter(is_cell).count() * 2 > row.text.len();
@@ -106,12 +114,12 @@ fn picture(rows: &[Row], at: usize) -> Option<(Excerpt, usize)> {
         rows[at + 1..].iter().map_while(|row| row.after(&prefix).map(unclosed)).peekable();
     let mut own = vec![rows[at].skip(own_prefix.len())];
     own.extend(std::iter::from_fn(|| {
-        below.next_if(|row| row.text.starts_with('!') && !row.text.starts_with("!Name:"))
+        below.next_if(|row| row.text.starts_with('!') && picture_prefix(row).is_none())
     }));
     let comments = own.len();
     own.extend(below.take_while(is_row));
     let end = at + own.len();
     let outer = rows[at].start..rows[end - 1].end();
     (own.len() > comments)
-        .then(|| (Excerpt::of_rows(&own, Format::Cells, Home::Comment, outer, prefix), end))
+        .then(|| (Excerpt::of_rows(own, Format::Cells, Home::Comment, outer, prefix), end))
 }

@@ -2,15 +2,13 @@
 
 use std::ops::Range;
 
-use tower_lsp::lsp_types::{
-    CompletionItem, CompletionItemKind, Documentation, InsertTextMode, Position,
-};
+use tower_lsp::lsp_types::{CompletionItem, CompletionItemKind, InsertTextMode, Position};
 
-use super::Query;
-use super::hover::{Page, picture};
-use super::memo::Site;
-use super::places::Home;
-use crate::engine::Rule;
+use super::excerpt::Home;
+use super::page::{Page, picture};
+use super::query::Query;
+use super::site::Site;
+use crate::engine::{Control, Rule};
 use crate::pattern::lines::{Line, filled_lines, lines};
 use crate::pattern::rle::Header;
 use crate::pattern::{self, Builtin, Format, builtins};
@@ -19,10 +17,15 @@ use crate::pattern::{self, Builtin, Format, builtins};
 const MAX_LINE: usize = 200;
 
 impl Query {
-    pub(in crate::server) fn completion(&self, position: Position) -> Vec<CompletionItem> {
-        let (sites, offset) = (self.sites(), self.document.offset(position));
+    pub(in crate::server) fn completions(
+        &self,
+        position: Position,
+        control: &Control,
+    ) -> Vec<CompletionItem> {
+        let (survey, offset) = (self.survey(control), self.document.offset(position));
         let inner = |site: &Site| site.place.offset(site.text(), offset?);
-        let Some((site, at)) = sites.iter().rev().find_map(|it| Some((it, inner(it)?))) else {
+        let Some((site, at)) = survey.sites.iter().rev().find_map(|it| Some((it, inner(it)?)))
+        else {
             return Vec::new();
         };
         let text = site.text();
@@ -40,7 +43,10 @@ impl Query {
             return Vec::new();
         }
         let span = line.start.min(at)..line.span().end.max(at);
-        builtins().iter().filter_map(|builtin| self.builtin(site, span.clone(), builtin)).collect()
+        builtins()
+            .iter()
+            .filter_map(|builtin| self.builtin(site, span.clone(), builtin, control))
+            .collect()
     }
 
     /// Each rule by its name and by its spelling. The spelling goes in, as all programs know that.
@@ -50,7 +56,7 @@ impl Query {
         let item = |(rank, &(name, rule)): (usize, &(&str, &str))| CompletionItem {
             label: name.into(),
             detail: Some(rule.into()),
-            kind: Some(CompletionItemKind::ENUM_MEMBER),
+            kind: Some(kind_if(self.abilities.member_completions, CompletionItemKind::ENUM_MEMBER)),
             filter_text: Some(if is_spelling { rule.into() } else { format!("{name} {rule}") }),
             sort_text: Some(format!("{rank:03}")),
             text_edit: Some(site.place.edit(&self.document, span.clone(), rule).into()),
@@ -64,26 +70,32 @@ impl Query {
         site: &Site,
         span: Range<usize>,
         builtin: &Builtin,
+        control: &Control,
     ) -> Option<CompletionItem> {
         let pattern = builtin.pattern();
         // A name that is half typed may look like any format, so the file's name or the block's
         // language has decided this one.
         let format = if site.format() == Format::Apgcode { Format::Rle } else { site.format() };
-        let text = pattern::written(&pattern, format).ok()?;
-        let mut page = Page::new(self);
+        let text = pattern::to_text(&pattern, format, control).ok()?;
+        let mut page = Page::new(self.abilities.completion_markup);
         page.say([builtin.description.to_owned()]);
-        page.verbatim(picture(&pattern.universe));
+        page.verbatim(picture(&pattern.universe, control));
         Some(CompletionItem {
             label: builtin.name.into(),
             detail: Some(builtin.class.label().into()),
-            kind: Some(CompletionItemKind::CONSTANT),
-            documentation: Some(Documentation::MarkupContent(page.content())),
+            kind: Some(kind_if(self.abilities.constant_completions, CompletionItemKind::CONSTANT)),
+            documentation: Some(page.documentation()),
             filter_text: Some([&[builtin.name], builtin.aliases].concat().join(" ")),
             insert_text_mode: self.abilities.verbatim_completion.then_some(InsertTextMode::AS_IS),
             text_edit: Some(site.place.edit(&self.document, span, text.trim_end()).into()),
             ..Default::default()
         })
     }
+}
+
+/// `kind` if the editor knows it, or else one that all editors know.
+fn kind_if(is_known: bool, kind: CompletionItemKind) -> CompletionItemKind {
+    if is_known { kind } else { CompletionItemKind::VALUE }
 }
 
 /// The rule that is being typed at `at`, without any grid.

@@ -4,19 +4,20 @@ use std::ops::Range;
 
 use tower_lsp::lsp_types::{CodeAction, CodeActionKind, Diagnostic, DiagnosticSeverity};
 
-use super::Query;
-use super::memo::Site;
+use super::budget::MAX_DIAGNOSTICS;
+use super::query::Query;
+use super::site::Site;
 use crate::engine::Control;
 use crate::pattern::{Problem, Severity};
 
 impl Query {
     /// What is wrong with the document's patterns. The list is incomplete once `control` is cancelled.
     pub(in crate::server) fn diagnostics(&self, control: &Control) -> Vec<Diagnostic> {
-        let sites = self.sites();
-        let wanted = sites.iter().take_while(|_| !control.is_cancelled());
-        let of_site =
-            |site| problems(site).iter().map(move |problem| self.diagnostic(site, problem));
-        wanted.flat_map(of_site).collect()
+        let survey = self.survey(control);
+        let of_site = |site| {
+            survey.problems(site, control).iter().map(move |problem| self.diagnostic(site, problem))
+        };
+        survey.sites.iter().flat_map(of_site).take(MAX_DIAGNOSTICS).collect()
     }
 
     fn diagnostic(&self, site: &Site, problem: &Problem) -> Diagnostic {
@@ -34,7 +35,12 @@ impl Query {
     }
 
     /// The fixes for the problems on the lines of `span`.
-    pub(super) fn quick_fixes(&self, site: &Site, span: &Range<usize>) -> Vec<CodeAction> {
+    pub(super) fn quick_fixes(
+        &self,
+        site: &Site,
+        problems: &[Problem],
+        span: &Range<usize>,
+    ) -> Vec<CodeAction> {
         let line = |offset| self.document.text.byte_to_line(offset);
         let fix = |problem: &Problem| {
             let own = site.place.span(problem.span.clone());
@@ -46,14 +52,10 @@ impl Query {
                 kind: Some(CodeActionKind::QUICKFIX),
                 diagnostics: Some(vec![self.diagnostic(site, problem)]),
                 edit: Some(self.workspace_edit(vec![edit])),
-                is_preferred: Some(true),
+                is_preferred: self.abilities.preferred_actions.then_some(true),
                 ..Default::default()
             })
         };
-        problems(site).iter().filter_map(fix).collect()
+        problems.iter().filter_map(fix).collect()
     }
-}
-
-fn problems(site: &Site) -> &[Problem] {
-    if site.is_blank() { &[] } else { &site.parsed().problems }
 }

@@ -2,9 +2,14 @@
 
 use std::ops::Range;
 
-use super::places::{Excerpt, Home, Row};
+use super::excerpt::{Excerpt, Home, MAX_PREFIX, Row};
+use crate::engine::Control;
 use crate::pattern::Format;
 use crate::pattern::lines::strip_prefix;
+
+/// Finding that a block has no end takes a pass over the rest of the document. After so many, an
+/// end is only looked for up to the next blank line, so the time stays linear.
+const MAX_UNCLOSED: usize = 8;
 
 /// The format that the name of a language stands for, where the content does not tell.
 pub(super) fn format_of(language: &str) -> Option<Format> {
@@ -44,7 +49,8 @@ impl<'a> Opening<'a> {
         };
         let info = row.skip(row.text.len() - info.trim_start_matches([' ', '\t', '{', '.']).len());
         let name = info.text.split([' ', '\t', ',', '}']).next()?;
-        Some(Opening { prefix: &row.text[..start], fence, language: Row { text: name, ..info } })
+        let (prefix, language) = (&row.text[..start], Row { text: name, ..info });
+        (start <= MAX_PREFIX).then_some(Opening { prefix, fence, language })
     }
 
     fn is_closed_by(&self, row: Row) -> bool {
@@ -66,18 +72,24 @@ impl<'a> Opening<'a> {
 }
 
 /// Each block of a pattern language, with the numbers of its rows.
-pub(super) fn find(rows: &[Row]) -> Vec<(Range<usize>, Excerpt)> {
+pub(super) fn find(rows: &[Row], control: &Control) -> Vec<(Range<usize>, Excerpt)> {
     let (mut found, mut next, mut heeds_others) = (Vec::new(), 0, true);
-    while let Some(&row) = rows.get(next) {
+    let mut unclosed = 0;
+    while let Some(&row) = rows.get(next).filter(|_| !control.is_cancelled()) {
         next += 1;
         let Some(opening) = Opening::of(row) else { continue };
         let format = format_of(&opening.language.text.to_lowercase());
         if format.is_none() && !heeds_others {
             continue;
         }
-        let length = rows[next..].iter().position(|&row| opening.is_closed_by(row));
+        let is_filled = |row: &&Row| !row.text.trim().is_empty();
+        let in_reach =
+            |row: &&Row| (unclosed < MAX_UNCLOSED || is_filled(row)) && !control.is_cancelled();
+        let length =
+            rows[next..].iter().take_while(in_reach).position(|&row| opening.is_closed_by(row));
+        unclosed += usize::from(length.is_none());
         // A block that is still being typed ends at a blank line, so that no prose is taken in.
-        let blank = || rows[next..].iter().take_while(|row| !row.text.trim().is_empty()).count();
+        let blank = || rows[next..].iter().take_while(is_filled).count();
         let inside = &rows[next..next + length.unwrap_or_else(blank)];
         let lines = next - 1..next + inside.len() + usize::from(length.is_some());
         match format {
@@ -104,12 +116,12 @@ fn excerpt(opening: &Opening, inside: &[Row], format: Format, outer: Range<usize
     let indents = filled
         .map(|row| &row.text[..row.text.len() - row.text.trim_start_matches([' ', '\t']).len()]);
     let shared = indents.min_by_key(|indent| indent.len()).unwrap_or("").to_owned();
-    prefix += &shared;
+    prefix += &shared[..shared.len().min(MAX_PREFIX)];
     let is_org = opening.fence.is_empty();
     let bare = inside.iter().map(|&row| {
         let row = row.after(&prefix).unwrap_or(row);
         row.skip(usize::from(is_org && row.text.starts_with(",*")))
     });
     let home = Home::Block { language: opening.language.start..opening.language.end(), is_org };
-    Excerpt::of_rows(&bare.collect::<Vec<_>>(), format, home, outer, prefix)
+    Excerpt::of_rows(bare, format, home, outer, prefix.clone())
 }

@@ -1,163 +1,242 @@
 //! What is remembered about a document's patterns from one request to the next.
 
-use std::sync::{Arc, Condvar, Mutex, OnceLock, PoisonError};
-use std::thread::{self, JoinHandle};
+use std::sync::atomic::Ordering;
+use std::sync::{Arc, Mutex, MutexGuard, TryLockError};
 use std::time::Duration;
 
 use ropey::Rope;
 use rustc_hash::FxHashMap;
-use tower_lsp::lsp_types::TextEdit;
 
-use super::places::{self, Excerpt, Place};
-use crate::analysis::{self, Limits, Report};
-use crate::engine::{Control, Settings, Universe};
-use crate::pattern::{Format, Parsed, Pattern};
+use super::budget::{ReadingBudget, SearchBudget, search_briefly};
+use super::excerpt::Excerpt;
+use super::places;
+use super::site::{Fate, Site, Subject, Summary};
+use crate::analysis::{self, Limits};
+use crate::engine::{Control, Error, Settings};
+use crate::load::Loader;
+use crate::pattern::{Parsed, Problem};
 use crate::server::document::Document;
 use crate::server::lock;
-use crate::workbench;
 
-/// The patterns of the latest text that was asked about. One whose own text is the same in the next
-/// version keeps what is known about it. Work on any other is cancelled.
+/// The effort that a hover waits for.
+const HOVER_EFFORT: u64 = 100_000_000;
+
+/// The survey of the latest text that was asked about.
 #[derive(Default)]
-pub(in crate::server) struct Memo(Mutex<Option<(Rope, Arc<[Site]>)>>);
+pub(in crate::server) struct Memo(Mutex<Option<Arc<Survey>>>);
+
+/// The patterns of one version of a document. Only the latest one read keeps its cells, so the
+/// memory of a document does not add up over its patterns.
+pub(super) struct Survey {
+    pub sites: Vec<Site>,
+    text: Rope,
+    settings: Settings,
+    latest: Mutex<Option<Loaded>>,
+    /// Each budget is locked while its work runs, so there is one reading and one search at a time.
+    reading: Mutex<ReadingBudget>,
+    searching: Mutex<SearchBudget>,
+    /// The pattern whose search a hover has left unfinished, and a lock for the search that goes on.
+    unfinished: Mutex<Option<Loaded>>,
+    finishing: Mutex<()>,
+}
+
+type Loaded = (Arc<Subject>, Arc<Parsed>);
 
 impl Memo {
-    pub(super) fn sites(&self, document: &Document, settings: Settings) -> Arc<[Site]> {
-        let mut latest = lock(&self.0);
-        let old: &[Site] = match &*latest {
-            Some((text, sites)) if text.is_instance(&document.text) => return Arc::clone(sites),
-            Some((_, sites)) => sites,
-            None => &[],
-        };
-        let known: FxHashMap<_, _> = old.iter().map(|it| ((it.text(), it.format()), it)).collect();
+    pub(super) fn survey_at_hand(&self, control: &Control) -> Option<Arc<Survey>> {
+        wait_for(&self.0, control)?.clone()
+    }
+
+    /// A pattern whose own text is as it was keeps what is known about it.
+    pub(super) fn survey(
+        &self,
+        document: &Document,
+        settings: Settings,
+        control: &Control,
+    ) -> Arc<Survey> {
+        let nothing = || Arc::new(Survey::new(Vec::new(), document, settings));
+        let Some(mut latest) = wait_for(&self.0, control) else { return nothing() };
+        let old = latest.clone().filter(|old| old.settings == settings);
+        if let Some(old) = old.as_ref().filter(|old| old.text.is_instance(&document.text)) {
+            return Arc::clone(old);
+        }
+        let excerpts = places::find(document, control);
+        let old_subjects = old.iter().flat_map(|old| &old.sites).map(|site| &site.subject);
+        let kept = old_subjects.filter(|subject| subject.summary.get().is_some());
+        let mut known: FxHashMap<_, _> =
+            kept.map(|it| (fingerprint(&it.text), Arc::clone(it))).collect();
         let site = |Excerpt { place, text, format }| {
-            let same = known.get(&(text.as_str(), format)).map(|site| Arc::clone(&site.subject));
-            let (parsed, study) = Default::default();
-            let subject =
-                same.unwrap_or_else(|| Subject { text, format, settings, parsed, study }.into());
+            let subject = match known.get(&fingerprint(&text)) {
+                Some(same) if same.text == text && same.format == format => Arc::clone(same),
+                _ => {
+                    let subject = Arc::new(Subject::new(text, format));
+                    known.insert(fingerprint(&subject.text), Arc::clone(&subject));
+                    subject
+                }
+            };
             Site { place, subject }
         };
-        let sites: Arc<[Site]> = places::find(document).into_iter().map(site).collect();
-        *latest = Some((document.text.clone(), Arc::clone(&sites)));
-        sites
+        let sites =
+            excerpts.into_iter().take_while(|_| !control.is_cancelled()).map(site).collect();
+        if control.is_cancelled() {
+            return nothing();
+        }
+        Arc::clone(latest.insert(Arc::new(Survey::new(sites, document, settings))))
     }
 }
 
-/// A pattern in its place.
-pub(super) struct Site {
-    pub place: Place,
-    subject: Arc<Subject>,
-}
-
-struct Subject {
-    text: String,
-    format: Format,
-    settings: Settings,
-    parsed: OnceLock<Parsed>,
-    study: OnceLock<Option<Study>>,
-}
-
-impl Site {
-    pub(super) fn text(&self) -> &str {
-        &self.subject.text
+impl Survey {
+    fn new(sites: Vec<Site>, document: &Document, settings: Settings) -> Self {
+        let bytes = document.text.len_bytes();
+        Survey {
+            text: document.text.clone(),
+            settings,
+            latest: Mutex::default(),
+            reading: Mutex::new(ReadingBudget::new(bytes)),
+            searching: Mutex::new(SearchBudget::new(bytes, sites.len())),
+            unfinished: Mutex::default(),
+            finishing: Mutex::default(),
+            sites,
+        }
     }
 
-    pub(super) fn format(&self) -> Format {
-        self.subject.format
+    /// A pattern that the user has asked for. `None` if it is blank, or once cancelled.
+    pub(super) fn read(&self, site: &Site, control: &Control) -> Option<Arc<Parsed>> {
+        let _turn = wait_for(&self.reading, control).filter(|_| !site.is_blank())?;
+        self.at_hand(site).or_else(|| {
+            lock(&self.latest).take();
+            let parsed = Loader::new(self.settings, control).parse(site.text(), site.format());
+            Some(self.keep(site, parsed.ok()?, None))
+        })
     }
 
-    /// A file or a block that nothing has been typed into yet.
-    pub(super) fn is_blank(&self) -> bool {
-        self.text().trim_start().is_empty()
+    /// As `read`, or the pattern's first error with its place in the document.
+    pub(super) fn read_sound(
+        &self,
+        site: &Site,
+        document: &Document,
+        control: &Control,
+    ) -> Result<Arc<Parsed>, String> {
+        let parsed = self.read(site, control).ok_or_else(|| Error::Cancelled.to_string())?;
+        match parsed.first_error() {
+            Some(error) => Err(site.describe(error, document)),
+            None => Ok(parsed),
+        }
     }
 
-    pub(super) fn parsed(&self) -> &Parsed {
-        let Subject { text, format, settings, parsed, .. } = &*self.subject;
-        parsed.get_or_init(|| workbench::parse(text, *format, *settings))
-    }
-
-    /// The pattern, if there is one and it has no errors.
-    pub(super) fn pattern(&self) -> Option<&Pattern> {
-        (!self.is_blank() && self.parsed().first_error().is_none()).then(|| &self.parsed().pattern)
-    }
-
-    /// The pattern, or its first error with its place in the document.
-    pub(super) fn sound(&self, document: &Document) -> Result<&Pattern, String> {
-        let Some(error) = self.parsed().first_error() else { return Ok(&self.parsed().pattern) };
-        let offset = document.text.byte_to_char(self.place.span(error.span.clone()).start);
-        let line = document.text.char_to_line(offset);
-        let column = offset - document.text.line_to_char(line);
-        Err(format!("line {}, column {}: {}", line + 1, column + 1, error.message))
-    }
-
-    /// The edit of whole lines that turns the pattern's text into `new`, if they differ.
-    pub(super) fn replacement(&self, document: &Document, new: &str) -> Option<TextEdit> {
-        let is_same = |(old, new): &(&str, &str)| {
-            old == new
-                || old.strip_suffix("\r\n").is_some_and(|it| Some(it) == new.strip_suffix('\n'))
-        };
-        let sum = |(old, new), pair: (&str, &str)| (old + pair.0.len(), new + pair.1.len());
-        let old = self.text();
-        let pairs = old.split_inclusive('\n').zip(new.split_inclusive('\n'));
-        let head = pairs.take_while(is_same).fold((0, 0), sum);
-        if head == (old.len(), new.len()) {
+    /// A pattern that nobody has asked for, if the budget allows.
+    pub(super) fn read_in_budget(&self, site: &Site, control: &Control) -> Option<Arc<Parsed>> {
+        if let Some(summary) = site.summary() {
+            return self
+                .at_hand(site)
+                .or_else(|| summary.effort.and_then(|_| self.read(site, control)));
+        }
+        let mut budget = wait_for(&self.reading, control)?;
+        if site.summary().is_some() {
+            drop(budget);
+            return self.read_in_budget(site, control);
+        }
+        if site.is_blank() || site.subject.is_over_budget.load(Ordering::Relaxed) {
             return None;
         }
-        let (old, new) = (&old[head.0..], &new[head.1..]);
-        let pairs = old.split_inclusive('\n').rev().zip(new.split_inclusive('\n').rev());
-        let tail = pairs.take_while(is_same).fold((0, 0), sum);
-        let span = head.0..head.0 + old.len() - tail.0;
-        Some(self.place.edit(document, span, &new[..new.len() - tail.1]))
+        lock(&self.latest).take();
+        let read = budget.read(site.text(), site.format(), self.settings, control);
+        site.subject
+            .is_over_budget
+            .store(read.is_none() && !control.is_cancelled(), Ordering::Relaxed);
+        read.map(|(parsed, effort)| self.keep(site, parsed, Some(effort)))
     }
 
-    /// Starts to work out the pattern's fate, if that has not begun.
-    pub(super) fn study(&self) -> Option<&Study> {
-        let universe = &self.pattern()?.universe;
-        self.subject.study.get_or_init(|| Study::start(universe.clone())).as_ref()
-    }
-}
-
-/// An analysis on a thread of its own, so that a hover can leave and a later one find it done.
-pub(super) struct Study {
-    control: Control,
-    result: Arc<(Mutex<Option<Report>>, Condvar)>,
-    thread: JoinHandle<()>,
-}
-
-impl Study {
-    fn start(universe: Universe) -> Option<Self> {
-        let (control, result) = (Control::default(), Arc::new((Mutex::new(None), Condvar::new())));
-        let (own_control, own_result) = (control.clone(), Arc::clone(&result));
-        let work = move || {
-            let report = analysis::identify(&universe, Limits::default(), &own_control);
-            *lock(&own_result.0) = Some(report);
-            own_result.1.notify_all();
-        };
-        Some(Study { control, result, thread: thread::Builder::new().spawn(work).ok()? })
+    /// What reading shows, if the pattern has been read or the budget allows.
+    pub(super) fn summary<'a>(&self, site: &'a Site, control: &Control) -> Option<&'a Summary> {
+        site.summary().or_else(|| self.read_in_budget(site, control).and_then(|_| site.summary()))
     }
 
-    /// The report, if it is ready within `patience`.
-    pub(super) fn wait(&self, patience: Duration) -> Option<Report> {
-        let (report, done) = &*self.result;
-        let waited = done.wait_timeout_while(lock(report), patience, |report| report.is_none());
-        waited.unwrap_or_else(PoisonError::into_inner).0.clone()
+    /// A pattern that is left unread has none.
+    pub(super) fn problems<'a>(&self, site: &'a Site, control: &Control) -> &'a [Problem] {
+        self.summary(site, control).map_or(&[], |summary| &summary.problems)
     }
 
-    /// The report, unless `control` is cancelled first.
-    pub(super) fn finish(&self, control: &Control) -> Option<Report> {
-        while !self.thread.is_finished() && self.wait(Duration::from_millis(10)).is_none() {
-            control.check().ok()?;
+    fn at_hand(&self, site: &Site) -> Option<Arc<Parsed>> {
+        let latest = lock(&self.latest).clone();
+        latest.filter(|it| Arc::ptr_eq(&it.0, &site.subject)).map(|it| it.1)
+    }
+
+    fn keep(&self, site: &Site, parsed: Parsed, effort: Option<u64>) -> Arc<Parsed> {
+        site.subject.summary.get_or_init(|| Summary::of(&parsed, effort));
+        let parsed = Arc::new(parsed);
+        *lock(&self.latest) = Some((Arc::clone(&site.subject), Arc::clone(&parsed)));
+        parsed
+    }
+
+    /// The fate of a sound pattern, as far as it is known or the budget allows.
+    pub(super) fn fate_in_budget(&self, site: &Site, control: &Control) -> Option<Fate> {
+        let mut budget = wait_for(&self.searching, control)?;
+        if let Some(fate) = lock(&site.subject.fate).clone() {
+            return Some(fate);
         }
-        self.wait(Duration::ZERO)
+        let summary = self.summary(site, control).filter(|it| it.figures.is_some())?;
+        let at_hand = self.at_hand(site);
+        let reading = if at_hand.is_some() { 0 } else { summary.effort? };
+        let parsed =
+            budget.admits(reading).then(|| at_hand.or_else(|| self.read(site, control)))??;
+        Some(note(&site.subject, budget.search(&parsed.pattern.universe, control)?))
     }
 
-    pub(super) fn generation(&self) -> u64 {
-        self.control.generation()
+    /// The fate as far as a hover can wait for it. What remains is left to `finish_search`.
+    pub(super) fn fate_soon(
+        &self,
+        site: &Site,
+        parsed: &Arc<Parsed>,
+        control: &Control,
+    ) -> Option<Fate> {
+        let known = lock(&site.subject.fate).clone().filter(|fate| fate.effort >= HOVER_EFFORT);
+        let fate = known.or_else(|| {
+            let (universe, memory) = (&parsed.pattern.universe, self.settings.max_memory);
+            Some(note(&site.subject, search_briefly(universe, HOVER_EFFORT, memory, control)?.0))
+        })?;
+        if !fate.is_final() {
+            *lock(&self.unfinished) = Some((Arc::clone(&site.subject), Arc::clone(parsed)));
+        }
+        Some(fate)
+    }
+
+    /// Returns at once if another thread is at it, since that one takes on the newer pattern too.
+    pub(super) fn finish_search(&self, control: &Control) {
+        let Ok(_turn) = self.finishing.try_lock() else { return };
+        let next = || lock(&self.unfinished).take();
+        while let Some((subject, parsed)) = next() {
+            if !lock(&subject.fate).as_ref().is_some_and(Fate::is_final) {
+                let report =
+                    analysis::identify(&parsed.pattern.universe, Limits::default(), control);
+                if control.is_cancelled() {
+                    return;
+                }
+                note(&subject, Fate::of(&report, u64::MAX));
+            }
+        }
     }
 }
 
-impl Drop for Study {
-    fn drop(&mut self) {
-        self.control.cancel();
+/// Remembers a fate unless a longer search has found one, and returns the better of the two.
+fn note(subject: &Subject, fate: Fate) -> Fate {
+    let mut known = lock(&subject.fate);
+    let better = known.take().filter(|old| old.effort > fate.effort).unwrap_or(fate);
+    known.insert(better).clone()
+}
+
+fn fingerprint(text: &str) -> u64 {
+    std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, text)
+}
+
+/// Takes a lock that may be held for long, unless `control` is cancelled first.
+fn wait_for<'a, T>(mutex: &'a Mutex<T>, control: &Control) -> Option<MutexGuard<'a, T>> {
+    while !control.is_cancelled() {
+        match mutex.try_lock() {
+            Ok(guard) => return Some(guard),
+            Err(TryLockError::Poisoned(guard)) => return Some(guard.into_inner()),
+            Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(1)),
+        }
     }
+    None
 }

@@ -7,26 +7,28 @@ use tower_lsp::lsp_types::{
     SymbolInformation, SymbolKind,
 };
 
-use super::Query;
-use super::hover::shortened;
-use super::memo::Site;
-use crate::analysis;
+use super::budget::{MAX_HINTS, MAX_SYMBOLS};
+use super::query::Query;
+use super::site::Site;
 use crate::engine::Control;
 use crate::pattern::lines::filled_lines;
 
 impl Query {
     #[expect(deprecated, reason = "the types cannot be built without their deprecated field")]
-    pub(in crate::server) fn symbols(&self) -> DocumentSymbolResponse {
-        let sites = self.sites();
-        let symbols = sites.iter().filter(|site| !site.is_blank()).map(|site| {
-            let universe = site.pattern().map(|pattern| &pattern.universe);
-            let own = site.parsed().pattern.name.as_deref().map(shortened);
-            let known = || Some(analysis::name_of(universe?)?.name.to_owned());
-            let name = own.filter(|name| !name.trim().is_empty()).or_else(known);
+    pub(in crate::server) fn outline(&self, control: &Control) -> DocumentSymbolResponse {
+        let survey = self.survey(control);
+        let sites = survey.sites.iter().take_while(|_| !control.is_cancelled());
+        let symbols = sites.filter(|site| !site.is_blank()).take(MAX_SYMBOLS).map(|site| {
+            let summary = survey.summary(site, control);
+            let name = summary.and_then(|summary| summary.name.clone());
             DocumentSymbol {
                 name: name.unwrap_or_else(|| format!("{} pattern", site.format())),
-                detail: universe.map(analysis::figures),
-                kind: SymbolKind::OBJECT,
+                detail: summary.and_then(|summary| summary.figures.clone()),
+                kind: if self.abilities.object_symbols {
+                    SymbolKind::OBJECT
+                } else {
+                    SymbolKind::CONSTANT
+                },
                 tags: None,
                 deprecated: None,
                 range: self.document.range(site.place.outer.clone()),
@@ -48,31 +50,35 @@ impl Query {
         DocumentSymbolResponse::Flat(symbols.map(flat).collect())
     }
 
-    /// Waits for the fate of each pattern in `range`, until `control` is cancelled.
+    /// The fate of each pattern in `range`, as far as the budget goes.
     pub(in crate::server) fn inlay_hints(
         &self,
         range: lsp::Range,
         control: &Control,
     ) -> Vec<InlayHint> {
-        let (sites, span) = (self.sites(), self.span(range));
+        let (survey, span) = (self.survey(control), self.span(range));
         let hint = |site: &Site| {
             let end = self.document.line(self.document.text.byte_to_line(first_line(site).end)).end;
-            let is_wanted = (span.start..=span.end).contains(&end) && !control.is_cancelled();
-            let report = is_wanted.then(|| site.study())??.finish(control)?;
+            let fate = (span.start..=span.end)
+                .contains(&end)
+                .then(|| survey.fate_in_budget(site, control))??;
             // VS Code cuts a hint off at 43 characters.
-            let label = report.headline().split(", heading").next()?.to_owned();
+            let label = fate.headline.split(", heading").next()?.to_owned();
+            let advice =
+                (!fate.is_final()).then(|| "Hover over the pattern for a longer search.".into());
             Some(InlayHint {
                 position: self.document.position(end),
                 label: label.into(),
                 kind: None,
                 text_edits: None,
-                tooltip: report.detail().map(InlayHintTooltip::String),
+                tooltip: advice.or(fate.detail).map(InlayHintTooltip::String),
                 padding_left: Some(true),
                 padding_right: None,
                 data: None,
             })
         };
-        sites.iter().filter_map(hint).collect()
+        let sites = survey.sites.iter().take_while(|_| !control.is_cancelled());
+        sites.filter_map(hint).take(MAX_HINTS).collect()
     }
 }
 

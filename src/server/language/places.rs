@@ -1,176 +1,39 @@
-//! Where a document has patterns, and how their own texts map to its bytes.
+//! Where a document has patterns.
 
-use std::ops::Range;
 use std::path::Path;
 
-use tower_lsp::lsp_types::TextEdit;
-
+use super::excerpt::{Excerpt, Row};
 use super::{comments, fences};
+use crate::engine::Control;
 use crate::game::text;
 use crate::pattern::{self, Format, rle};
 use crate::server::document::Document;
 use crate::workbench;
 
-/// What holds a pattern.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) enum Home {
-    File,
-    /// A block of Markdown or Org, with the bytes that name its language.
-    Block {
-        language: Range<usize>,
-        is_org: bool,
-    },
-    /// A comment, or any other text.
-    Comment,
-}
-
-pub(super) struct Place {
-    pub home: Home,
-    /// Its bytes in the document, with any fences and comment marks.
-    pub outer: Range<usize>,
-    /// What a new line starts with.
-    pub prefix: String,
-    /// The text is made of stretches of the document: where each starts in the one and the other.
-    stretches: Vec<(usize, usize)>,
-}
-
-/// A pattern as it was found.
-pub(super) struct Excerpt {
-    pub place: Place,
-    pub text: String,
-    pub format: Format,
-}
-
-/// A line of the document, or the end of one.
-#[derive(Clone, Copy)]
-pub(super) struct Row<'a> {
-    pub start: usize,
-    pub text: &'a str,
-}
-
-impl Row<'_> {
-    pub(super) fn end(&self) -> usize {
-        self.start + self.text.len()
-    }
-
-    pub(super) fn skip(self, bytes: usize) -> Self {
-        Row { start: self.start + bytes, text: &self.text[bytes..] }
-    }
-
-    /// The rest of a row that has `prefix`, with at most the blanks that the prefix ends in.
-    pub(super) fn after(self, prefix: &str) -> Option<Self> {
-        let marks = prefix.trim_end();
-        let rest = self.text.strip_prefix(marks)?.bytes().take(prefix.len() - marks.len());
-        Some(self.skip(marks.len() + rest.take_while(|byte| matches!(byte, b' ' | b'\t')).count()))
-    }
-}
-
-impl Excerpt {
-    /// Joins rows, of which there is at least one. Their content overrules `format`.
-    pub(super) fn of_rows(
-        rows: &[Row],
-        format: Format,
-        home: Home,
-        outer: Range<usize>,
-        prefix: String,
-    ) -> Self {
-        let (mut text, mut stretches) = (String::new(), Vec::new());
-        for row in rows {
-            text.extend((!stretches.is_empty()).then_some('\n'));
-            stretches.push((text.len(), row.start));
-            text.push_str(row.text);
-        }
-        let format = pattern::detect(&text).unwrap_or(format);
-        Excerpt { place: Place { home, outer, prefix, stretches }, text, format }
-    }
-
-    /// Some bytes of a pattern file, as they are.
-    fn of_file(source: &str, outer: Range<usize>, format: Format) -> Self {
-        let (text, stretches) = (source[outer.clone()].to_owned(), vec![(0, outer.start)]);
-        let place = Place { home: Home::File, outer, prefix: String::new(), stretches };
-        Excerpt { place, text, format }
-    }
-}
-
-impl Place {
-    /// The document's bytes for some of the pattern's text.
-    pub(super) fn span(&self, span: Range<usize>) -> Range<usize> {
-        let outward = |offset: usize| {
-            let index = self.stretches.partition_point(|stretch| stretch.0 <= offset) - 1;
-            self.stretches[index].1 + offset - self.stretches[index].0
-        };
-        outward(span.start)..outward(span.end)
-    }
-
-    /// The offset in the pattern's `text` of a byte of the document, unless that is not part of it.
-    pub(super) fn offset(&self, text: &str, offset: usize) -> Option<usize> {
-        let index = self.stretches.partition_point(|stretch| stretch.1 <= offset).checked_sub(1)?;
-        let inner = self.stretches[index].0 + offset - self.stretches[index].1;
-        let end = self.stretches.get(index + 1).map_or(text.len(), |next| next.0 - 1);
-        (inner <= end).then_some(inner)
-    }
-
-    pub(super) fn touches(&self, span: &Range<usize>) -> bool {
-        span.start <= self.outer.end && self.outer.start <= span.end
-    }
-
-    /// The edit that puts `new` in place of some of the pattern's text. Its lines get the prefix,
-    /// and the line ending that the document has there.
-    pub(super) fn edit(&self, document: &Document, span: Range<usize>, new: &str) -> TextEdit {
-        let mut span = self.span(span);
-        let is_org = matches!(self.home, Home::Block { is_org: true, .. });
-        let is_escaped = is_org && document.byte_before(span.start) == Some(b',');
-        span.start -= usize::from(is_escaped);
-        let (ending, mut result) = (line_ending(document, span.start), String::new());
-        for (index, (line, own_ending)) in text::lines(new).enumerate() {
-            if index > 0 {
-                let is_empty = line.is_empty() && !own_ending.is_empty();
-                result.push_str(if is_empty { self.prefix.trim_end() } else { &self.prefix });
-            }
-            // Org takes a comma before what could be a headline.
-            result.extend(
-                (is_org && (index > 0 || is_escaped) && line.starts_with('*')).then_some(','),
-            );
-            result.extend([line, if own_ending == "\n" { ending } else { own_ending }]);
-        }
-        document.edit(span, &result)
-    }
-}
-
-fn line_ending(document: &Document, offset: usize) -> &'static str {
-    let last_ended = document.text.len_lines().saturating_sub(2);
-    let end = document.line(document.text.byte_to_line(offset).min(last_ended)).end;
-    match [end, end + 1].map(|at| document.text.get_byte(at)) {
-        [Some(b'\r'), Some(b'\n')] => "\r\n",
-        [Some(b'\r'), _] => "\r",
-        _ => "\n",
-    }
-}
-
-/// The patterns of a document, in order.
-pub(super) fn find(document: &Document) -> Vec<Excerpt> {
+/// The patterns of a document, in order. The list means nothing once `control` is cancelled.
+pub(super) fn find(document: &Document, control: &Control) -> Vec<Excerpt> {
     let source = String::from(&document.text);
     if let Some(format) = declared_format(document, &source) {
-        return whole_file(&source, format);
+        return whole_file(&source, format, control);
     }
     let mut start = 0;
     let rows = text::lines(&source).map(|(text, ending)| {
         start += text.len() + ending.len();
         Row { start: start - text.len() - ending.len(), text }
     });
-    let rows: Vec<_> = rows.collect();
+    let rows: Vec<_> = rows.take_while(|_| !control.is_cancelled()).collect();
     let (mut found, mut done) = (Vec::new(), 0);
-    for (lines, block) in fences::find(&rows) {
-        found.extend(comments::find(&rows[done..lines.start]));
+    for (lines, block) in fences::find(&rows, control) {
+        found.extend(comments::find(&rows[done..lines.start], control));
         found.push(block);
         done = lines.end;
     }
-    found.extend(comments::find(&rows[done..]));
+    found.extend(comments::find(&rows[done..], control));
     // The readers step over fences and titles, which here belong to the text around a pattern.
     let is_all_of_it = |only: &Excerpt| only.text.trim().len() == source.trim().len();
     match pattern::detect(&source) {
         Some(format) if found.iter().all(is_all_of_it) && !source.contains("```") => {
-            whole_file(&source, format)
+            whole_file(&source, format, control)
         }
         _ => found,
     }
@@ -190,9 +53,10 @@ fn declared_format(document: &Document, source: &str) -> Option<Format> {
     workbench::format_of(source, path).or(spoken)
 }
 
-fn whole_file(source: &str, format: Format) -> Vec<Excerpt> {
+fn whole_file(source: &str, format: Format, control: &Control) -> Vec<Excerpt> {
     let (mut found, mut start) = (Vec::new(), 0);
     while format == Format::Rle
+        && !control.is_cancelled()
         && let Some(length) = rle::next_pattern(&source[start..])
     {
         found.push(Excerpt::of_file(source, start..start + length, format));

@@ -1,6 +1,8 @@
 //! The language features for patterns.
 
 mod actions;
+mod budget;
+mod capabilities;
 mod diagnostics;
 mod embedded;
 mod hover;
@@ -25,14 +27,23 @@ impl Page {
 
     fn in_encoding(encoding: &'static str, name: &str, text: &str) -> Self {
         let capabilities = json!({
-            "workspace": { "workspaceEdit": { "documentChanges": true } },
+            "workspace": { "applyEdit": true, "workspaceEdit": { "documentChanges": true } },
+            "window": { "showDocument": { "support": true } },
             "textDocument": {
                 "hover": { "contentFormat": ["markdown"] },
-                "codeAction": { "resolveSupport": { "properties": ["edit"] } },
+                "codeAction": {
+                    "codeActionLiteralSupport": { "codeActionKind": { "valueSet": [] } },
+                    "dataSupport": true,
+                    "resolveSupport": { "properties": ["edit"] },
+                },
                 "documentSymbol": { "hierarchicalDocumentSymbolSupport": true },
             },
         });
-        let mut editor = Editor::with(Setup { encoding, capabilities, ..Setup::default() });
+        Self::with(Setup { encoding, capabilities, ..Setup::default() }, name, text)
+    }
+
+    fn with(setup: Setup, name: &str, text: &str) -> Self {
+        let mut editor = Editor::with(setup);
         Self { uri: editor.open(name, text), editor }
     }
 

@@ -1,0 +1,116 @@
+//! Advancing, turning and converting a pattern, as edits of its own text.
+
+use serde::{Deserialize, Serialize};
+use tower_lsp::lsp_types::TextEdit;
+
+use super::excerpt::Home;
+use super::site::Site;
+use crate::engine::{Control, Error, Universe};
+use crate::pattern::shape::{self, Orientation};
+use crate::pattern::{self, Format, Pattern};
+use crate::server::document::Document;
+
+/// Turning goes through every cell, which a macrocell file may have too many of.
+const MAX_TURNED: u128 = 50_000_000;
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(super) enum Rewrite {
+    Advance(u64),
+    Clockwise,
+    Anticlockwise,
+    LeftRight,
+    TopBottom,
+    Trim,
+    ToRle,
+    ToPicture,
+}
+
+impl Rewrite {
+    pub(super) fn applies_to(self, site: &Site, control: &Control) -> bool {
+        match (self, site.format()) {
+            (_, Format::Bell) if !pattern::bell::only_draws(site.text(), control) => false,
+            (Rewrite::ToRle, format) => format != Format::Rle,
+            (Rewrite::ToPicture, format) => format != Format::Cells,
+            (_, format) => format != Format::Apgcode,
+        }
+    }
+
+    pub(super) fn edits(
+        self,
+        site: &Site,
+        pattern: &Pattern,
+        document: &Document,
+        control: &Control,
+    ) -> Result<Vec<TextEdit>, String> {
+        let old = &pattern.universe;
+        let changed = match self {
+            Rewrite::Advance(generations) => {
+                Some(later(old, generations, control).map_err(|it| it.to_string())?)
+            }
+            Rewrite::Clockwise => Some(turn(old, Orientation::CLOCKWISE, control)?),
+            Rewrite::Anticlockwise => Some(turn(old, Orientation::ANTICLOCKWISE, control)?),
+            Rewrite::LeftRight => Some(turn(old, Orientation::LEFT_RIGHT, control)?),
+            Rewrite::TopBottom => Some(turn(old, Orientation::TOP_BOTTOM, control)?),
+            Rewrite::Trim => None,
+            Rewrite::ToRle => return convert(site, document, pattern, Format::Rle, control),
+            Rewrite::ToPicture => return convert(site, document, pattern, Format::Cells, control),
+        };
+        let universe = changed.as_ref().unwrap_or(old);
+        let text = pattern::replace_cells(site.text(), site.format(), universe, control);
+        Ok(site.replacement(document, &text.map_err(|it| it.to_string())?).into_iter().collect())
+    }
+}
+
+fn later(universe: &Universe, generations: u64, control: &Control) -> Result<Universe, Error> {
+    let mut later = universe.copy(control)?;
+    later.reserve(universe.memory());
+    later.advance(generations, control)?;
+    Ok(later)
+}
+
+/// Turns a pattern about its middle.
+fn turn(
+    universe: &Universe,
+    orientation: Orientation,
+    control: &Control,
+) -> Result<Universe, String> {
+    if universe.population() > MAX_TURNED {
+        return Err("a pattern of over 50 million cells is too large to turn".into());
+    }
+    let bounds = universe.bounds().unwrap_or_default();
+    let (width, height) = orientation.size((bounds.width, bounds.height));
+    let start = |old: i64, length: u64, new: u64| old + (length / 2) as i64 - (new / 2) as i64;
+    let corner = (start(bounds.x, bounds.width, width), start(bounds.y, bounds.height, height));
+    shape::place(universe, orientation, corner, control).map_err(|error| error.to_string())
+}
+
+fn convert(
+    site: &Site,
+    document: &Document,
+    pattern: &Pattern,
+    format: Format,
+    control: &Control,
+) -> Result<Vec<TextEdit>, String> {
+    let universe = match pattern.placed {
+        true => pattern.universe.copy(control),
+        false => shape::place(&pattern.universe, Orientation::SAME, (0, 0), control),
+    };
+    let (name, author, comments) =
+        (pattern.name.clone(), pattern.author.clone(), pattern.comments.clone());
+    let universe = universe.map_err(|error| error.to_string())?;
+    let mut pattern = Pattern { universe, name, author, comments, ..*pattern };
+    if site.place.home == Home::Comment && format == Format::Cells {
+        // That line is what marks a picture in a comment.
+        pattern.name.get_or_insert_with(|| "pattern".into());
+    }
+    let text = pattern::to_text(&pattern, format, control).map_err(|error| error.to_string())?;
+    let text = format!("{}{}", text.trim_end(), &site.text()[site.text().trim_end().len()..]);
+    let mut edits = Vec::new();
+    if let Home::Block { language, .. } = &site.place.home
+        && document.slice(language.clone()) != "life"
+    {
+        edits.push(document.edit(language.clone(), format.name()));
+    }
+    edits.extend(site.replacement(document, &text));
+    Ok(edits)
+}
