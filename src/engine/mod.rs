@@ -2,7 +2,8 @@
 //!
 //! A [`Universe`] keeps its cells as `tiles` or as a `tree`. Tiles run themselves, a tree runs by
 //! `hashlife`, and `pace` chooses between them. `bounded` adds the edges of a grid. All of them
-//! leave the rule itself to the vector `kernel`s.
+//! leave the rule itself to the vector `kernel`s, and take their memory from one `allowance`.
+//! `region` combines universes.
 
 mod allowance;
 mod bitmap;
@@ -21,6 +22,7 @@ mod pace;
 mod quadtree;
 mod region;
 mod rule;
+mod rule_error;
 mod store;
 mod table;
 #[cfg(test)]
@@ -36,6 +38,7 @@ pub(crate) use control::{Algorithm, Changes, Control, Settings};
 pub use error::Error;
 pub(crate) use grid::Grid;
 pub(crate) use quadtree::{Quadtree, TreeNode};
-pub use rule::{Rule, RuleError};
+pub use rule::Rule;
+pub use rule_error::RuleError;
 pub(crate) use universe::MAX_GENERATION;
 pub use universe::Universe;

@@ -23,6 +23,11 @@ impl Stop {
         if control.is_cancelled() { Err(Self::Cancelled) } else { Ok(()) }
     }
 
+    /// For work that only stops once its outcome is abandoned.
+    pub(super) fn check_wanted(control: &Control) -> Result<(), Self> {
+        control.check_wanted().map_err(|_| Self::Cancelled)
+    }
+
     pub(super) fn error(self, allowance: Allowance) -> Error {
         if self == Self::Cancelled { Error::Cancelled } else { allowance.exceeded() }
     }

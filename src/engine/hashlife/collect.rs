@@ -28,7 +28,7 @@ impl Tables {
         if !with_results && keep > 0 {
             marks = self.mark(*root, false, || Stop::check(control))?;
         }
-        let wanted = || control.check_wanted().map_err(|_| Stop::Cancelled);
+        let wanted = || Stop::check_wanted(control);
         self.leaves.drop_index();
         self.levels.iter_mut().for_each(Table::drop_index);
         self.levels[marks.len() - 1..].fill_with(Table::new);
@@ -61,7 +61,7 @@ impl Tables {
 
     /// The tree of `root`. Fails if it takes more than `room` bytes, or the work is abandoned.
     pub(super) fn to_tree(&self, root: Root, room: usize, control: &Control) -> Result<Tree, Stop> {
-        let wanted = || control.check_wanted().map_err(|_| Stop::Cancelled);
+        let wanted = || Stop::check_wanted(control);
         let marks = self.mark(root, false, wanted)?;
         let nodes = marks.iter().map(|marks| marks.count).sum::<usize>();
         if nodes * Tree::NODE_BYTES > room {

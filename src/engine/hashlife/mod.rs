@@ -68,11 +68,17 @@ impl Tables {
     /// The tree of `root`. If it has grown too much to stand beside the tables, they make way.
     fn save(&mut self, mut root: Root, room: Allowance) -> Result<Tree, Stop> {
         let control = room.control;
-        control.check_wanted().map_err(|_| Stop::Cancelled)?;
+        Stop::check_wanted(control)?;
         match self.to_tree(root, room.less(self.memory()).bytes, control) {
             Err(Stop::Full) => {
-                // A run that was cancelled keeps its generations too, so this must go through.
-                self.collect(&mut root, room.bytes / 4, &Control::default())?;
+                // A run that was cancelled keeps its generations, so it collects all the same. If
+                // it is cancelled meanwhile, `root` can still be read.
+                let never = Control::default();
+                let watched = if control.is_cancelled() { &never } else { control };
+                match self.collect(&mut root, room.bytes / 4, watched) {
+                    Ok(()) | Err(Stop::Cancelled) => Stop::check_wanted(control)?,
+                    Err(stop) => return Err(stop),
+                }
                 self.to_tree(root, usize::MAX, control)
             }
             tree => tree,

@@ -10,8 +10,8 @@ use std::hash::{Hash, Hasher};
 use std::str::FromStr;
 use std::sync::{Arc, LazyLock};
 
-use super::Grid;
 use super::kernel::{Logic, TransitionTable};
+use super::{Grid, RuleError};
 
 /// A two-state rule, with the grid that it runs on. The default is Life on the infinite plane.
 ///
@@ -33,25 +33,6 @@ struct Transitions {
     spelling: String,
     tables: [TransitionTable; 2],
     logic: Logic,
-}
-
-/// Why some text is not a rule that can be run.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct RuleError(String);
-
-impl RuleError {
-    pub(super) fn new(message: impl Into<String>) -> Self {
-        Self(message.into())
-    }
-
-    /// The user's text for a message: in quotes, escaped, and cut short if it is long.
-    pub(super) fn quote(text: &str) -> String {
-        match text.char_indices().nth(40) {
-            Some((end, _)) => format!("{:?}", format!("{}...", &text[..end])),
-            None => format!("{text:?}"),
-        }
-    }
 }
 
 impl Rule {

@@ -78,6 +78,20 @@ fn cells_stay_on_their_grid() {
     assert_eq!(universe.set_run(0, 0, 6, true), Err(Error::OutsideGrid { grid }));
 }
 
+/// What is left of an endless run from `start` that is stopped after 50 generations.
+fn stopped(start: &Universe, stop: fn(&Control)) -> Universe {
+    let (mut universe, control) = (start.clone(), Control::default());
+    std::thread::scope(|scope| {
+        let run = scope.spawn(|| universe.advance(1 << 60, &control));
+        while control.generation() < 50 {
+            std::thread::yield_now();
+        }
+        stop(&control);
+        assert_eq!(run.join().unwrap(), Err(Error::Cancelled));
+    });
+    universe
+}
+
 #[test]
 fn a_cancelled_run_leaves_a_true_generation() {
     for (rule, engine) in ALGORITHMS
@@ -86,15 +100,7 @@ fn a_cancelled_run_leaves_a_true_generation() {
         .chain([("B34/S34:T300,300", Algorithm::Auto)])
     {
         let start = universe(rule, &soup(square(100), 2), engine);
-        let (mut universe, control) = (start.clone(), Control::default());
-        std::thread::scope(|scope| {
-            let run = scope.spawn(|| universe.advance(1 << 60, &control));
-            while control.generation() < 50 {
-                std::thread::yield_now();
-            }
-            control.cancel();
-            assert_eq!(run.join().unwrap(), Err(Error::Cancelled));
-        });
+        let universe = stopped(&start, Control::cancel);
         assert!(universe.generation() >= 50);
         assert_true_generation(&start, &universe);
     }
@@ -105,15 +111,7 @@ fn an_abandoned_run_spends_no_time_on_keeping_its_cells() {
     for (rule, engine) in [("B34/S34", Algorithm::HashLife), ("B34/S34:T300,300", Algorithm::Auto)]
     {
         let start = universe(rule, &soup(square(100), 2), engine);
-        let (mut universe, control) = (start.clone(), Control::default());
-        std::thread::scope(|scope| {
-            let run = scope.spawn(|| universe.advance(1 << 60, &control));
-            while control.generation() < 50 {
-                std::thread::yield_now();
-            }
-            control.abandon();
-            assert_eq!(run.join().unwrap(), Err(Error::Cancelled));
-        });
+        let universe = stopped(&start, Control::abandon);
         assert_eq!((universe.generation(), live(&universe)), (0, live(&start)));
     }
 }

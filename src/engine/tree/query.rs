@@ -190,6 +190,15 @@ impl Tree {
             } else if level == LEAF {
                 let words = self.leaf(new).0.into_iter().zip(before.leaf(old).0);
                 words.map(|(new, old)| (new & !old).count_ones()).sum::<u32>().into()
+            } else if level == LEAF + 1 {
+                // Four leaves are compared sooner than they are looked up.
+                self.births(
+                    before,
+                    LEAF,
+                    [self.children(new), before.children(old)],
+                    known,
+                    allowance,
+                )?
             } else {
                 match known.look_up([new, old], allowance)? {
                     Lookup::Known(births) => births,

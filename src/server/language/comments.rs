@@ -90,7 +90,7 @@ fn rle(rows: &[Row], at: usize) -> Option<(Excerpt, usize)> {
         has_runs |= !is_tagged(&row);
         own.push(row);
     }
-    // The rest of the last line is the file's own.
+    // What follows the final `!` on its line belongs to the text around the pattern.
     let last = own.last_mut()?;
     last.text = last.text.split_inclusive('!').next()?;
     let end = first + own.len();

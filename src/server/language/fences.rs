@@ -97,7 +97,8 @@ pub(super) fn find(rows: &[Row], control: &Control) -> Vec<(Range<usize>, Excerp
                 let outer = row.start..rows[lines.end - 1].end();
                 found.push((lines.clone(), excerpt(&opening, inside, format, outer)));
             }
-            // It was no fence, but perhaps the underline of a title.
+            // With no end this was no fence, but perhaps the underline of a title. Fences can no
+            // longer be paired, so from here on only those of pattern languages count.
             None if length.is_none() => {
                 heeds_others = false;
                 continue;

@@ -106,7 +106,7 @@ impl Survey {
         self.at_hand(site).or_else(|| {
             lock(&self.latest).take();
             let parsed = Loader::new(self.settings, control).parse(site.text(), site.format());
-            Some(self.keep(site, parsed.ok()?, None))
+            Some(self.keep(site, parsed.ok()?))
         })
     }
 
@@ -124,27 +124,26 @@ impl Survey {
         }
     }
 
-    /// A pattern that nobody has asked for, if the budget allows.
+    /// A pattern that nobody has asked for, if the budget allows or has allowed it before.
     pub(super) fn read_in_budget(&self, site: &Site, control: &Control) -> Option<Arc<Parsed>> {
-        if let Some(summary) = site.summary() {
-            return self
-                .at_hand(site)
-                .or_else(|| summary.effort.and_then(|_| self.read(site, control)));
-        }
+        let Subject { effort, is_over_budget, .. } = &*site.subject;
         let mut budget = wait_for(&self.reading, control)?;
-        if site.summary().is_some() {
-            drop(budget);
-            return self.read_in_budget(site, control);
+        if let Some(parsed) = self.at_hand(site) {
+            return Some(parsed);
         }
-        if site.is_blank() || site.subject.is_over_budget.load(Ordering::Relaxed) {
+        if effort.get().is_some() {
+            drop(budget);
+            return self.read(site, control);
+        }
+        if site.is_blank() || is_over_budget.load(Ordering::Relaxed) {
             return None;
         }
         lock(&self.latest).take();
         let read = budget.read(site.text(), site.format(), self.settings, control);
-        site.subject
-            .is_over_budget
-            .store(read.is_none() && !control.is_cancelled(), Ordering::Relaxed);
-        read.map(|(parsed, effort)| self.keep(site, parsed, Some(effort)))
+        is_over_budget.store(read.is_none() && !control.is_cancelled(), Ordering::Relaxed);
+        let (parsed, spent) = read?;
+        effort.get_or_init(|| spent);
+        Some(self.keep(site, parsed))
     }
 
     /// What reading shows, if the pattern has been read or the budget allows.
@@ -162,8 +161,8 @@ impl Survey {
         latest.filter(|it| Arc::ptr_eq(&it.0, &site.subject)).map(|it| it.1)
     }
 
-    fn keep(&self, site: &Site, parsed: Parsed, effort: Option<u64>) -> Arc<Parsed> {
-        site.subject.summary.get_or_init(|| Summary::of(&parsed, effort));
+    fn keep(&self, site: &Site, parsed: Parsed) -> Arc<Parsed> {
+        site.subject.summary.get_or_init(|| Summary::of(&parsed));
         let parsed = Arc::new(parsed);
         *lock(&self.latest) = Some((Arc::clone(&site.subject), Arc::clone(&parsed)));
         parsed
@@ -175,11 +174,10 @@ impl Survey {
         if let Some(fate) = lock(&site.subject.fate).clone() {
             return Some(fate);
         }
-        let summary = self.summary(site, control).filter(|it| it.figures.is_some())?;
-        let at_hand = self.at_hand(site);
-        let reading = if at_hand.is_some() { 0 } else { summary.effort? };
-        let parsed =
-            budget.admits(reading).then(|| at_hand.or_else(|| self.read(site, control)))??;
+        self.summary(site, control)?.figures.as_ref()?;
+        let reading_again = site.subject.effort.get().filter(|_| self.at_hand(site).is_none());
+        let is_paid = budget.admits(reading_again.copied().unwrap_or(0));
+        let parsed = is_paid.then(|| self.read_in_budget(site, control))??;
         Some(note(&site.subject, budget.search(&parsed.pattern.universe, control)?))
     }
 

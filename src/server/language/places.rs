@@ -29,7 +29,8 @@ pub(super) fn find(document: &Document, control: &Control) -> Vec<Excerpt> {
         done = lines.end;
     }
     found.extend(comments::find(&rows[done..], control));
-    // The readers step over fences and titles, which here belong to the text around a pattern.
+    // `detect` also accepts a text that only holds a pattern, under a title or in a fence. Such a
+    // text is not a pattern file, or an edit would rewrite the prose too.
     let is_all_of_it = |only: &Excerpt| only.text.trim().len() == source.trim().len();
     match pattern::detect(&source) {
         Some(format) if found.iter().all(is_all_of_it) && !source.contains("```") => {

@@ -23,7 +23,9 @@ pub(super) struct Subject {
     pub text: String,
     pub format: Format,
     pub summary: OnceLock<Summary>,
-    /// Whether it needed more than the budget of this version of the document gave it.
+    /// The effort of reading it, once that has been done within a budget.
+    pub effort: OnceLock<u64>,
+    /// Whether it needed more than a budget gave it. Then only the user may ask for it.
     pub is_over_budget: AtomicBool,
     pub fate: Mutex<Option<Fate>>,
 }
@@ -37,8 +39,6 @@ pub(super) struct Summary {
     pub figures: Option<String>,
     /// Whether it has live cells, and no error.
     pub has_cells: bool,
-    /// The effort of reading it again, or `None` if only the user may ask for that.
-    pub effort: Option<u64>,
 }
 
 /// What becomes of a pattern, in words.
@@ -53,13 +53,13 @@ pub(super) struct Fate {
 
 impl Subject {
     pub(super) fn new(text: String, format: Format) -> Self {
-        let (summary, is_over_budget, fate) = Default::default();
-        Subject { text, format, summary, is_over_budget, fate }
+        let (summary, effort, is_over_budget, fate) = Default::default();
+        Subject { text, format, summary, effort, is_over_budget, fate }
     }
 }
 
 impl Summary {
-    pub(super) fn of(parsed: &Parsed, effort: Option<u64>) -> Self {
+    pub(super) fn of(parsed: &Parsed) -> Self {
         let universe = parsed.first_error().is_none().then_some(&parsed.pattern.universe);
         let own = parsed.pattern.name.as_deref().map(shortened);
         let known = || Some(analysis::name_of(universe?)?.name.to_owned());
@@ -68,7 +68,6 @@ impl Summary {
             name: own.filter(|name| !name.trim().is_empty()).or_else(known),
             figures: universe.map(analysis::figures),
             has_cells: universe.is_some_and(|universe| universe.bounds().is_some()),
-            effort,
         }
     }
 }

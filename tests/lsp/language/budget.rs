@@ -102,3 +102,10 @@ fn a_search_that_a_hover_leaves_unfinished_goes_on() {
     let last = hovers.find(|hover| !hover.contains("Still running")).unwrap();
     assert!(last.contains("settles at generation 29,055"), "{last}");
 }
+
+#[test]
+fn patterns_that_the_user_asked_for_first_still_get_hints() {
+    let mut page = Page::open("a.rle", "x = 2, y = 2\n2o$2o!\nx = 3, y = 1\n3o!\n");
+    page.format();
+    assert_eq!(page.hints(), ["block: still life", "blinker: oscillator, period 2"]);
+}
