@@ -24,11 +24,7 @@ const LAYERS: [(&str, &[&str]); 9] = [
 
 /// The folders that may still have circles. A final `/` stands for all of a folder's subfolders.
 const UNCHECKED: &[&str] = &[
-    "analysis",
     "cli",
-    "engine",
-    "engine/bounded",
-    "engine/hashlife",
     "engine/kernel",
     "engine/rule",
     "engine/tiles",
