@@ -23,14 +23,8 @@ const LAYERS: [(&str, &[&str]); 9] = [
 ];
 
 /// The folders that may still have circles. A final `/` stands for all of a folder's subfolders.
-const UNCHECKED: &[&str] = &[
-    "cli",
-    "engine/kernel",
-    "engine/rule",
-    "engine/tiles",
-    "server",
-    "server/",
-];
+const UNCHECKED: &[&str] =
+    &["cli", "engine/kernel", "engine/rule", "engine/tiles", "server", "server/"];
 
 /// A path such as `super::cells::Point`, or a module's from the crate's root.
 type Names = Vec<String>;
