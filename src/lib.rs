@@ -20,6 +20,7 @@ mod analysis;
 mod cli;
 mod engine;
 mod game;
+mod journal;
 mod load;
 mod pattern;
 mod server;

@@ -4,6 +4,7 @@ mod check;
 mod convert;
 mod identify;
 mod input;
+mod log;
 mod manual;
 mod output;
 mod patterns;
@@ -26,9 +27,8 @@ use clap::{CommandFactory, Parser, Subcommand};
 #[derive(Parser)]
 #[command(name = "life-ls", version, args_conflicts_with_subcommands = true)]
 struct Cli {
-    /// Run the language server, as `serve` does
-    #[arg(long)]
-    stdio: bool,
+    #[command(flatten)]
+    server: serve::Args,
     #[command(subcommand)]
     command: Option<Command>,
 }
@@ -83,12 +83,13 @@ pub fn main() -> ExitCode {
 }
 
 fn dispatch(cli: Cli) -> anyhow::Result<ExitCode> {
+    log::start()?;
     match cli.command {
-        None if !cli.stdio && io::stdin().is_terminal() => {
+        None if !cli.server.stdio && io::stdin().is_terminal() => {
             Cli::command().print_help()?;
             Ok(ExitCode::SUCCESS)
         }
-        None => serve::run(serve::Args::default()),
+        None => serve::run(cli.server),
         Some(Command::Serve(args)) => serve::run(args),
         Some(Command::Run(args)) => run::run(args),
         Some(Command::Play(args)) => play::run(args),

@@ -52,7 +52,6 @@ impl Control {
     }
 
     /// Stops work whose outcome nobody wants. A run may then go back to where it started.
-    #[allow(dead_code)]
     pub(crate) fn abandon(&self) {
         self.0.abandoned.store(true, Ordering::Relaxed);
         self.cancel();

@@ -91,9 +91,14 @@ impl Game {
     }
 
     /// A copy of this generation, with the name, author and comments that the game began with.
-    #[allow(dead_code)]
     pub(crate) fn to_pattern(&self) -> Pattern {
         Pattern::from_parts(Universe::clone(self.universe()), &self.metadata)
+    }
+
+    pub(crate) fn set_metadata(&mut self, metadata: &Metadata) {
+        if *self.metadata != *metadata {
+            self.metadata = Arc::new(metadata.clone());
+        }
     }
 
     pub(crate) fn metadata(&self) -> &Metadata {
@@ -233,7 +238,7 @@ impl Game {
     }
 
     /// Changes the cells or the rule of this generation.
-    pub(crate) fn edit_under(
+    pub(crate) fn edit(
         &mut self,
         control: &Control,
         change: impl FnOnce(&mut Universe) -> Result<(), engine::Error>,
@@ -283,7 +288,7 @@ impl Game {
         control: &Control,
     ) -> Result<(), Error> {
         let (held, limit) = (self.held_memory(), self.universe().settings().max_memory);
-        self.edit_under(control, |universe| {
+        self.edit(control, |universe| {
             let grid = universe.rule().grid().map(|grid| grid.bounds());
             cells.into_iter().try_for_each(|(x, y, alive)| {
                 control.check()?;
@@ -317,7 +322,7 @@ impl Game {
         let Some(bounds) = pattern.bounds() else { return Ok(()) };
         let (middle_x, middle_y) = middle(bounds);
         let offset = (x.saturating_sub(middle_x), y.saturating_sub(middle_y));
-        self.edit_under(control, |universe| universe.add_at(pattern, offset, control))
+        self.edit(control, |universe| universe.add_at(pattern, offset, control))
     }
 
     /// Changes the rule. One that names no grid keeps the edges that the game has.
@@ -325,8 +330,7 @@ impl Game {
         let rule = rule.with_grid(rule.grid().or(self.universe().rule().grid()));
         let origin = corner(&rule);
         let offset = (origin.0 - self.origin.0, origin.1 - self.origin.1);
-        let Err(misfit) = self.edit_under(control, |universe| universe.set_rule(rule.clone()))
-        else {
+        let Err(misfit) = self.edit(control, |universe| universe.set_rule(rule.clone())) else {
             return Ok(());
         };
         if rule.grid().is_none() || offset == (0, 0) {
@@ -337,32 +341,6 @@ impl Game {
         let moved = self.changed(empty, |moved| moved.add_at(self.universe(), offset, control))?;
         self.restart(Arc::new(moved), self.changes(), origin);
         Ok(())
-    }
-}
-
-/// The forms that cannot be cancelled.
-#[allow(dead_code)]
-impl Game {
-    pub(crate) fn edit(
-        &mut self,
-        change: impl FnOnce(&mut Universe) -> Result<(), engine::Error>,
-    ) -> Result<(), Error> {
-        self.edit_under(&Control::default(), change)
-    }
-
-    pub(crate) fn paint(
-        &mut self,
-        cells: impl IntoIterator<Item = (i64, i64, bool)>,
-    ) -> Result<(), Error> {
-        self.set_cells(cells, &Control::default())
-    }
-
-    pub(crate) fn stamp(&mut self, pattern: &Universe, at: (i64, i64)) -> Result<(), Error> {
-        self.add_pattern(pattern, at, &Control::default())
-    }
-
-    pub(crate) fn set_rule(&mut self, rule: &Rule) -> Result<(), Error> {
-        self.change_rule(rule, &Control::default())
     }
 }
 

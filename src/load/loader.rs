@@ -63,7 +63,6 @@ impl Loader {
     }
 
     /// A pattern given as a pattern file's text, as any other lines of text, by name or by apgcode.
-    #[allow(dead_code)]
     pub(crate) fn given(&self, given: &str) -> Result<Pattern> {
         let kind = self.kind(given, Path::new(""));
         if kind != Kind::Text || given.contains(['\n', '*']) {
@@ -76,7 +75,6 @@ impl Loader {
     }
 
     /// The pattern in a plain file of any format.
-    #[allow(dead_code)]
     pub(crate) fn file(&self, path: &Path) -> Result<Pattern> {
         self.file_as(path, |text| self.pattern_kind(text, path))
     }

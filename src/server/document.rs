@@ -1,6 +1,7 @@
 //! An open document, and the conversion between LSP positions and byte offsets.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use ropey::Rope;
 use tower_lsp::lsp_types::{self as lsp, Position, PositionEncodingKind, TextEdit, Url};
@@ -15,8 +16,8 @@ pub(super) enum Encoding {
 }
 
 impl Encoding {
-    pub(super) fn from_kind(kind: &PositionEncodingKind) -> Option<Self> {
-        [Self::Utf8, Self::Utf16, Self::Utf32].into_iter().find(|known| known.kind() == *kind)
+    pub(super) fn named(name: &str) -> Option<Self> {
+        [Self::Utf8, Self::Utf16, Self::Utf32].into_iter().find(|it| it.kind().as_str() == name)
     }
 
     pub(super) fn kind(self) -> PositionEncodingKind {
@@ -28,6 +29,20 @@ impl Encoding {
     }
 }
 
+/// How an editor counts its way to a position.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Counting {
+    pub(super) encoding: Encoding,
+    /// A `\r` with no `\n` after it ends a line, as LSP says and few editors do.
+    pub(super) ends_lines_at_returns: bool,
+}
+
+impl Default for Counting {
+    fn default() -> Self {
+        Self { encoding: Encoding::default(), ends_lines_at_returns: true }
+    }
+}
+
 /// The text as the editor last reported it. Our own edits reach it only through `didChange`.
 /// A clone is a cheap snapshot.
 #[derive(Clone, Debug)]
@@ -36,30 +51,74 @@ pub(super) struct Document {
     pub(super) language: String,
     pub(super) version: i32,
     pub(super) text: Rope,
-    pub(super) encoding: Encoding,
+    encoding: Encoding,
+    /// For an editor that ends a line only at `\n`: where each `\r` lies that has none after it.
+    /// `text` counts those as line ends, as LSP does, and positions do not.
+    lone_returns: Option<Arc<Vec<usize>>>,
 }
 
 impl Document {
+    pub(super) fn new(item: lsp::TextDocumentItem, counting: Counting) -> Self {
+        let lsp::TextDocumentItem { uri, language_id: language, version, text } = item;
+        let lone_returns = (!counting.ends_lines_at_returns).then(|| {
+            let returns = memchr::memchr_iter(b'\r', text.as_bytes());
+            Arc::new(returns.filter(|at| text.as_bytes().get(at + 1) != Some(&b'\n')).collect())
+        });
+        let encoding = counting.encoding;
+        Self { uri, language, version, text: Rope::from(text), encoding, lone_returns }
+    }
+
+    /// The editor's number for the first line with a `\r` that it does not count as a line end.
+    pub(super) fn first_lone_return(&self) -> Option<u32> {
+        Some(self.position(*self.lone_returns.as_ref()?.first()?).line)
+    }
+
+    /// The lines of `text` that make up one line of the editor's.
+    fn lines_in(&self, line: usize) -> Range<usize> {
+        let returns = self.lone_returns.as_deref().map_or(&[][..], Vec::as_slice);
+        let above = |line: usize| {
+            let (mut low, mut high) = (0, returns.len());
+            while low < high {
+                let index = low.midpoint(high);
+                match self.text.byte_to_line(returns[index]) - index < line {
+                    true => low = index + 1,
+                    false => high = index,
+                }
+            }
+            low
+        };
+        line + above(line)..line + 1 + above(line + 1)
+    }
+
     /// The byte offset of a position, or `None` past the end of the document. A character past
     /// the end of its line means that end, as LSP says.
     pub(super) fn offset(&self, position: Position) -> Option<usize> {
-        let (line, units) = (position.line as usize, position.character as usize);
-        if line >= self.text.len_lines() {
-            return (line == self.text.len_lines() && units == 0).then(|| self.text.len_bytes());
+        let (lines, units) = (self.lines_in(position.line as usize), position.character as usize);
+        if lines.start >= self.text.len_lines() {
+            let is_end = lines.start == self.text.len_lines() && units == 0;
+            return is_end.then(|| self.text.len_bytes());
         }
-        let span = self.line(line);
+        let span = self.text.line_to_byte(lines.start)..self.line(lines.end - 1).end;
         let text = self.text.byte_slice(span.clone());
-        let characters = match self.encoding {
-            Encoding::Utf8 => text.byte_to_char(units.min(text.len_bytes())),
-            Encoding::Utf16 => text.utf16_cu_to_char(units.min(text.len_utf16_cu())),
-            Encoding::Utf32 => units.min(text.len_chars()),
+        let (length, characters) = match self.encoding {
+            Encoding::Utf8 => (text.len_bytes(), text.byte_to_char(units.min(text.len_bytes()))),
+            Encoding::Utf16 => {
+                (text.len_utf16_cu(), text.utf16_cu_to_char(units.min(text.len_utf16_cu())))
+            }
+            Encoding::Utf32 => (text.len_chars(), units.min(text.len_chars())),
         };
-        Some(span.start + text.char_to_byte(characters))
+        // Among mixed line ends, such an editor takes the `\r` of a `\r\n` for a character.
+        let is_past_return = self.lone_returns.is_some()
+            && units == length + 1
+            && self.text.get_byte(span.end) == Some(b'\r');
+        Some(span.start + text.char_to_byte(characters) + usize::from(is_past_return))
     }
 
     pub(super) fn position(&self, offset: usize) -> Position {
-        let line = self.text.byte_to_line(offset);
-        let before = self.text.byte_slice(self.text.line_to_byte(line)..offset);
+        let returns = self.lone_returns.iter().map(|all| all.partition_point(|&at| at < offset));
+        let line = self.text.byte_to_line(offset) - returns.sum::<usize>();
+        let start = self.text.line_to_byte(self.lines_in(line).start);
+        let before = self.text.byte_slice(start..offset);
         let character = match self.encoding {
             Encoding::Utf8 => before.len_bytes(),
             Encoding::Utf16 => before.len_utf16_cu(),
@@ -117,5 +176,17 @@ impl Document {
         let (start, end) = (self.text.byte_to_char(span.start), self.text.byte_to_char(span.end));
         self.text.remove(start..end);
         self.text.insert(start, text);
+        let Some(returns) = &mut self.lone_returns else { return };
+        // The change may also part a `\r` just before it from its `\n`, or give it one.
+        let from = span.start.saturating_sub(1);
+        let inserted = memchr::memchr_iter(b'\r', text.as_bytes()).map(|at| span.start + at);
+        let is_lone = |&at: &usize| {
+            self.text.get_byte(at) == Some(b'\r') && self.text.get_byte(at + 1) != Some(b'\n')
+        };
+        let above = returns.iter().copied().take_while(|&at| at < from);
+        let within = (from..span.start).chain(inserted).filter(is_lone);
+        let below = returns.iter().filter(|&&at| at >= span.end);
+        let below = below.map(|at| at - span.len() + text.len());
+        *returns = Arc::new(above.chain(within).chain(below).collect());
     }
 }

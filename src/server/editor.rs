@@ -12,34 +12,10 @@ use tower_lsp::lsp_types::request::{ApplyWorkspaceEdit, CodeLensRefresh, Request
 use tower_lsp::lsp_types::*;
 use tower_service::Service;
 
-use super::document::Encoding;
-use super::fault::parse;
-use super::language::Abilities;
-use super::{lock, transport};
-use crate::engine;
-
-/// The client's capabilities, flattened once.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Features {
-    pub(super) encoding: Encoding,
-    pub(super) progress: bool,
-    pub(super) lens_refresh: bool,
-    pub(super) language: Abilities,
-}
-
-impl Features {
-    fn new(capabilities: &ClientCapabilities) -> Self {
-        let offered = capabilities.general.iter().flat_map(|general| &general.position_encodings);
-        let lenses = capabilities.workspace.as_ref().and_then(|all| all.code_lens.as_ref());
-        Self {
-            encoding: offered.flatten().find_map(Encoding::from_kind).unwrap_or_default(),
-            progress: capabilities.window.as_ref().and_then(|window| window.work_done_progress)
-                == Some(true),
-            language: Abilities::of(capabilities),
-            lens_refresh: lenses.and_then(|lenses| lenses.refresh_support) == Some(true),
-        }
-    }
-}
+use super::capabilities::{Capabilities, EditField};
+use super::protocol::parse;
+use super::work::{self, lock};
+use crate::{engine, journal};
 
 #[derive(Clone, Copy)]
 pub(super) struct Settings {
@@ -59,26 +35,31 @@ struct GivenSettings {
 
 pub(super) struct Editor {
     client: Client,
-    features: OnceLock<Features>,
+    capabilities: OnceLock<Capabilities>,
     settings: Mutex<Settings>,
 }
 
 impl Editor {
     pub(super) fn new(client: Client) -> Self {
         let settings = Settings { journal: true, managed: false, engine: Default::default() };
-        Self { client, features: OnceLock::new(), settings: Mutex::new(settings) }
+        Self { client, capabilities: OnceLock::new(), settings: Mutex::new(settings) }
     }
 
-    pub(super) fn meet(&self, capabilities: &ClientCapabilities) -> Features {
-        *self.features.get_or_init(|| Features::new(capabilities))
+    pub(super) fn set_capabilities(&self, capabilities: Capabilities) {
+        self.capabilities.get_or_init(|| capabilities);
     }
 
-    pub(super) fn features(&self) -> Features {
-        self.features.get().copied().unwrap_or_default()
+    pub(super) fn capabilities(&self) -> Capabilities {
+        self.capabilities.get().copied().unwrap_or_default()
     }
 
     pub(super) fn settings(&self) -> Settings {
         *lock(&self.settings)
+    }
+
+    /// Whether the settings and a document's name let its text be written to the disk.
+    pub(super) fn may_journal(&self, uri: &Url) -> bool {
+        self.settings().journal && !journal::is_secret(uri)
     }
 
     /// Takes over the settings that are given. Each stands alone, so that a slip in one does not
@@ -105,7 +86,7 @@ impl Editor {
     /// Queues a notification at once, so that notifications keep their order.
     pub(super) fn send(&self, method: &'static str, params: Value) {
         let sending = self.client.clone().call(Message::build(method).params(params).finish());
-        transport::start(async { _ = sending.await });
+        work::start(async { _ = sending.await });
     }
 
     pub(super) fn notify<N: Notification>(&self, params: N::Params) {
@@ -114,6 +95,13 @@ impl Editor {
 
     pub(super) fn show(&self, typ: MessageType, message: String) {
         self.notify::<ShowMessage>(ShowMessageParams { typ, message });
+    }
+
+    /// Shows a message, unless a client of ours tells the user in its own way.
+    pub(super) fn show_if_unmanaged(&self, typ: MessageType, message: String) {
+        if !self.settings().managed {
+            self.show(typ, message);
+        }
     }
 
     /// Sends a request from a task of its own. tower-lsp panics on the answer to a request whose
@@ -130,27 +118,29 @@ impl Editor {
         tokio::spawn(async move { client.send_request::<R>(params).await.ok() })
     }
 
-    /// Asks for edits that hold for one version of a document only.
+    /// Asks for edits, for one version of a document only where the editor can tell.
     pub(super) fn apply(
         &self,
         uri: Url,
         version: i32,
         edits: Vec<TextEdit>,
     ) -> JoinHandle<Option<ApplyWorkspaceEditResponse>> {
-        let change = TextDocumentEdit {
-            text_document: OptionalVersionedTextDocumentIdentifier::new(uri, version),
-            edits: edits.into_iter().map(OneOf::Left).collect(),
-        };
-        let document_changes = Some(DocumentChanges::Edits(vec![change]));
-        let edit = WorkspaceEdit { document_changes, ..Default::default() };
-        self.ask::<ApplyWorkspaceEdit>(ApplyWorkspaceEditParams {
-            label: Some("Life".into()),
-            edit,
-        })
+        let field = self.capabilities().edit_field;
+        let changes =
+            (field != EditField::Versioned).then(|| [(uri.clone(), edits.clone())].into());
+        let document_changes = (field != EditField::Changes).then(|| {
+            DocumentChanges::Edits(vec![TextDocumentEdit {
+                text_document: OptionalVersionedTextDocumentIdentifier::new(uri, version),
+                edits: edits.into_iter().map(OneOf::Left).collect(),
+            }])
+        });
+        let edit = WorkspaceEdit { changes, document_changes, ..Default::default() };
+        // Neovim would print a label for each frame.
+        self.ask::<ApplyWorkspaceEdit>(ApplyWorkspaceEditParams { label: None, edit })
     }
 
     pub(super) fn refresh_lenses(&self) {
-        if self.features().lens_refresh && !self.settings().managed {
+        if self.capabilities().lens_refresh && !self.settings().managed {
             self.ask::<CodeLensRefresh>(());
         }
     }

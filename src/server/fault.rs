@@ -2,13 +2,12 @@
 
 use std::fmt::Display;
 
-use serde::de::DeserializeOwned;
-use serde_json::Value;
 use tower_lsp::jsonrpc::{Error, ErrorCode};
 use tower_lsp::lsp_types::Url;
 
-use crate::engine::{self, Control};
+use crate::engine;
 use crate::game::{self, text::TooLarge};
+use crate::load::LoadError;
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum Fault {
@@ -61,6 +60,12 @@ impl From<game::Error> for Fault {
     }
 }
 
+impl From<LoadError> for Fault {
+    fn from(error: LoadError) -> Self {
+        Self::failed(error)
+    }
+}
+
 impl From<TooLarge> for Fault {
     fn from(error: TooLarge) -> Self {
         Self::failed(error)
@@ -79,32 +84,4 @@ impl From<Fault> for Error {
         };
         Self { code, message: fault.to_string().into(), data: None }
     }
-}
-
-/// Reads arguments; the error names the one that is wrong.
-pub(super) fn parse<T: DeserializeOwned>(arguments: Value) -> Result<T, Fault> {
-    serde_path_to_error::deserialize(arguments)
-        .map_err(|error| Fault::Argument(format!("bad argument: {error}")))
-}
-
-/// Does slow work off the thread that serves the editor.
-pub(super) async fn blocking<T: Send + 'static>(
-    work: impl FnOnce() -> Result<T, Fault> + Send + 'static,
-) -> Result<T, Fault> {
-    tokio::task::spawn_blocking(work).await.unwrap_or(Err(Fault::Panicked))
-}
-
-/// As [`blocking`], and cancels `control` if the request is dropped meanwhile.
-pub(super) async fn cancellable<T: Send + 'static>(
-    control: Control,
-    work: impl FnOnce(&Control) -> Result<T, Fault> + Send + 'static,
-) -> Result<T, Fault> {
-    struct CancelOnDrop(Control);
-    impl Drop for CancelOnDrop {
-        fn drop(&mut self) {
-            self.0.cancel();
-        }
-    }
-    let _guard = CancelOnDrop(control.clone());
-    blocking(move || work(&control)).await
 }

@@ -177,13 +177,12 @@ impl Editor {
     }
 
     pub fn take_edit(&mut self, request: &Value) {
-        let change = &request["params"]["edit"]["documentChanges"][0];
-        let uri = change["textDocument"]["uri"].as_str().unwrap();
-        let version = self.documents.get(uri).map(|(version, _)| *version);
-        let is_fresh = change["textDocument"]["version"].as_i64() == version;
+        let (uri, version, edits) = edit_in(request);
+        let now = self.documents.get(uri).map(|(version, _)| *version);
+        let is_fresh = now.is_some() && version.is_none_or(|_| version == now);
         match self.on_edit {
             OnEdit::Apply if is_fresh => {
-                self.apply(uri, &change["edits"]);
+                self.apply(uri, edits);
                 self.reply(request, json!({ "applied": true }));
             }
             OnEdit::Apply | OnEdit::Refuse => self.reply(request, json!({ "applied": false })),
@@ -381,6 +380,17 @@ impl Drop for Editor {
         _ = self.server.kill();
         _ = self.server.wait();
     }
+}
+
+/// The document, version and edits of a `workspace/applyEdit`.
+pub fn edit_in(request: &Value) -> (&str, Option<i64>, &Value) {
+    let edit = &request["params"]["edit"];
+    if let Some(change) = edit["documentChanges"].get(0) {
+        let document = &change["textDocument"];
+        return (document["uri"].as_str().unwrap(), document["version"].as_i64(), &change["edits"]);
+    }
+    let (uri, edits) = edit["changes"].as_object().unwrap().iter().next().unwrap();
+    (uri, None, edits)
 }
 
 fn life_ls(home: &TempDir) -> Command {

@@ -14,7 +14,7 @@ fn actions(
     let context = json!({ "diagnostics": [], "triggerKind": trigger });
     let params = json!({ "textDocument": { "uri": uri }, "range": editor.range(uri, span), "context": context });
     let actions = editor.request("textDocument/codeAction", params).unwrap();
-    actions.as_array().unwrap().iter().map(|action| action["command"].clone()).collect()
+    actions.as_array().unwrap().clone()
 }
 
 fn lenses(editor: &mut Editor, uri: &str) -> Vec<Value> {

@@ -28,7 +28,7 @@ fn listing(editor: &Editor) -> String {
 }
 
 #[test]
-fn the_original_is_in_the_journal_before_the_first_edit_and_until_it_is_back() {
+fn the_original_is_in_the_journal_before_the_first_edit_and_stays_there() {
     let mut editor = Editor::start();
     let uri = editor.open("a.txt", BLINKER);
     let id = editor.send_command("life.start", &uri, json!({ "returnEdits": true }));
@@ -42,8 +42,8 @@ fn the_original_is_in_the_journal_before_the_first_edit_and_until_it_is_back() {
     }
     editor.apply(&uri, &edits);
     editor.push("life.restore", &uri, json!({})).unwrap();
-    assert_eq!(fs::read_dir(editor.path("state/life-ls")).unwrap().count(), 0);
-    assert_eq!(editor.recover(&["a.txt"]).status.code(), Some(1));
+    assert!(listing(&editor).contains("kept"));
+    assert_eq!(editor.recover(&["a.txt"]).stdout, BLINKER.as_bytes());
 }
 
 #[test]

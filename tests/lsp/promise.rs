@@ -286,7 +286,7 @@ impl Model<'_> {
     }
 
     fn has_ended(&mut self) -> bool {
-        self.editor.sync();
+        _ = self.editor.push("life.status", &self.uri, json!({}));
         self.editor.heard.iter().any(|message| message["method"] == "life/ended")
     }
 }

@@ -120,7 +120,6 @@ impl Action {
 
 impl Binding {
     /// Every action, in the order in which help lists them.
-    #[allow(dead_code)]
     pub(crate) fn all(keymap: Keymap) -> Vec<Self> {
         let binding = |row: &Row| Self {
             action: row.action,

@@ -83,7 +83,6 @@ pub(crate) struct Batch {
     pub(crate) inputs: Vec<Input>,
 }
 
-#[allow(dead_code)]
 impl Batch {
     /// Whether a long step that is under way should be cancelled for this batch.
     pub(crate) fn interrupts(&self) -> bool {

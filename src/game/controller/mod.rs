@@ -17,5 +17,4 @@ pub(crate) use input::{Batch, Input};
 pub(crate) use keymap::{Dialect, Keymap, Surface};
 pub(crate) use machine::Controller;
 pub(crate) use pointer::{Button, Modifier};
-#[allow(unused_imports)]
 pub(crate) use {actions::Binding, report::Report, speed::Speed};

@@ -38,7 +38,6 @@ impl Default for Speed {
 }
 
 impl Speed {
-    #[allow(dead_code)]
     pub(crate) fn new(fps: f64, stride: i128) -> Result<Self, BadSpeed> {
         (0.01..=1000.0).contains(&fps).then_some(Self { fps, stride }).ok_or(BadSpeed::Frames)
     }
@@ -58,7 +57,7 @@ impl Speed {
         self.stride
     }
 
-    pub(super) fn interval(self) -> Duration {
+    pub(crate) fn interval(self) -> Duration {
         Duration::from_secs_f64(1.0 / self.fps)
     }
 

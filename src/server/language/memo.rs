@@ -16,7 +16,7 @@ use crate::engine::{Control, Error, Settings};
 use crate::load::Loader;
 use crate::pattern::{Parsed, Problem};
 use crate::server::document::Document;
-use crate::server::lock;
+use crate::server::work::lock;
 
 /// The effort that a hover waits for.
 const HOVER_EFFORT: u64 = 100_000_000;

@@ -18,7 +18,6 @@ mod diagnostics;
 mod excerpt;
 mod fences;
 mod formatting;
-mod forwarders;
 mod hover;
 mod memo;
 mod outline;
@@ -30,8 +29,6 @@ mod site;
 
 pub(super) use abilities::{Abilities, announce};
 pub(super) use actions::action_uri;
-#[allow(unused_imports)]
 pub(super) use commands::{advance, find_pattern};
-pub(super) use forwarders::pattern_at;
 pub(super) use memo::Memo;
 pub(super) use query::Query;

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use tower_lsp::lsp_types::TextEdit;
 
+use crate::game::text;
 use crate::server::document::Document;
 
 const ENDINGS: [char; 2] = ['\n', '\r'];
@@ -51,6 +52,38 @@ impl Change {
 
     pub(in crate::server) fn edit(&self, document: &Document) -> TextEdit {
         document.edit(self.span.clone(), &self.text)
+    }
+
+    /// For a change that only inserts or only deletes some lines with letters: each change of whole
+    /// lines that gives the same document, from the top down.
+    pub(super) fn as_whole_lines(&self, document: &Document) -> Vec<Self> {
+        let moved = match (self.span.is_empty(), self.text.is_empty()) {
+            (true, false) => self.text.clone(),
+            (false, true) => document.slice(self.span.clone()),
+            _ => return Vec::new(),
+        };
+        if !moved.contains(ENDINGS) || text::is_picture(&moved) {
+            return Vec::new();
+        }
+        // The change can move over each byte beside it that carries on its text, by less than its length.
+        let bytes = moved.as_bytes();
+        let above = document.text.bytes_at(self.span.start).reversed().zip(bytes.iter().rev());
+        let below = document.text.bytes_at(self.span.end).zip(bytes);
+        let up = above.take_while(|(one, other)| one == *other).count();
+        let down = below.take_while(|(one, other)| one == *other).count();
+        let starts = self.span.start - up..=self.span.start + down;
+        let from = |start: usize| {
+            let turn = (start + bytes.len() - self.span.start) % bytes.len();
+            let (tail, head) = moved.split_at_checked(turn)?;
+            let is_line_start = matches!(document.byte_before(start), None | Some(b'\n'));
+            let ends_line = if tail.is_empty() { head } else { tail }.ends_with('\n');
+            let text = || if self.text.is_empty() { String::new() } else { [head, tail].concat() };
+            (is_line_start && ends_line)
+                .then(|| Self { span: start..start + self.span.len(), text: text() })
+        };
+        // The outermost two are the only ones that can lie outside a window.
+        let (first, last) = (starts.clone().find_map(from), starts.rev().find_map(from));
+        first.into_iter().chain(last).collect()
     }
 
     /// Some editors add or remove a line from the end of the line above. This is the same change

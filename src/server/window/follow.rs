@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use similar::{Algorithm, DiffTag};
 
 use super::change::{Change, Cover};
-use super::{Contents, Shape, Window, moved};
+use super::slots::{Contents, Shape, Window, moved};
 use crate::game::text;
 use crate::server::document::Document;
 
@@ -27,37 +27,39 @@ pub(in crate::server) enum Followed {
 }
 
 impl Window {
-    /// If `after` is just `before` with `contents` in the slots, moves the slots onto them. The
-    /// two documents are known to be the same outside `changed`, a span of `before`.
-    pub(in crate::server) fn adopt(
+    /// If `after` is just `before` with one of `known` in the slots, moves the slots onto it. The
+    /// two documents are the same outside `changed`, a span of `before`.
+    pub(super) fn adopt(
         &mut self,
-        before: &Document,
-        after: &Document,
+        (before, after): (&Document, &Document),
         changed: &Range<usize>,
-        contents: &Contents,
+        known: &[&Contents],
     ) -> bool {
         let old: usize = self.spans.iter().map(Range::len).sum();
-        let new: usize = contents.iter().map(String::len).sum();
-        if before.text.len_bytes() + new != after.text.len_bytes() + old {
-            return false;
-        }
         let region = changed.start.min(self.hull().start)..changed.end.max(self.hull().end);
-        let (expected, spans) = self.lay_out(before, region.clone(), contents);
-        let found = after.text.get_byte_slice(region.start..region.start + expected.len());
-        let matches = found.is_some_and(|found| found == expected.as_str());
-        if matches {
-            self.spans = moved(spans, region.start);
-        }
-        matches
+        let place = |contents: &&Contents| {
+            let new: usize = contents.iter().map(String::len).sum();
+            if before.text.len_bytes() + new != after.text.len_bytes() + old {
+                return None;
+            }
+            let (expected, spans) = self.lay_out(before, region.clone(), contents);
+            let found = after.text.get_byte_slice(region.start..region.start + expected.len())?;
+            (found == expected.as_str()).then(|| moved(spans, region.start))
+        };
+        known.iter().find_map(place).map(|spans| self.spans = spans).is_some()
     }
 
     /// Follows one change to `document`. `known` are the texts that the window may well hold after it.
-    pub(in crate::server) fn follow(
+    pub(super) fn follow(
         &mut self,
         document: &Document,
         change: &Change,
         known: &[&Contents],
     ) -> Followed {
+        if let Some(whole_lines) = self.as_lines_of_text(document, change) {
+            self.shift(document, &whole_lines);
+            return Followed::Closely;
+        }
         let mut lines = self.hull();
         if self.is_rectangle() {
             let line = |offset| document.line(document.text.byte_to_line(offset));
@@ -71,7 +73,7 @@ impl Window {
             |span: &&Range<usize>| change.span.start < span.end && span.start < change.span.end;
         let contains =
             |span: &Range<usize>| span.start <= change.span.start && change.span.end <= span.end;
-        if self.spans.iter().filter(is_met).all(contains) {
+        if self.spans.iter().filter(is_met).all(contains) && !self.is_of_rows(document, change) {
             self.shift(document, change);
         } else if self.is_rectangle() {
             self.follow_lines(document, change);
@@ -80,6 +82,32 @@ impl Window {
             self.shift(document, &Change::least(change.span.start, &old, &change.text));
         }
         Followed::Closely
+    }
+
+    /// Lines that come or go beside others that start or end alike can be reported from the middle
+    /// of a line. If the change could be one of whole lines of text, this is that change, outside
+    /// the window where it can be.
+    fn as_lines_of_text(&self, document: &Document, change: &Change) -> Option<Change> {
+        let hull = self.hull();
+        let is_outside = |it: &Change| it.span.end <= hull.start || hull.end <= it.span.start;
+        let is_whole_window = change.span == hull && !hull.is_empty();
+        if is_whole_window || change.span.end < hull.start || hull.end < change.span.start {
+            return None;
+        }
+        let alike = change.as_whole_lines(document);
+        alike.iter().find(|it| is_outside(it)).or(alike.first()).cloned()
+    }
+
+    /// Whether a change gives a rectangle's rows as whole lines, and so says nothing of its edges.
+    fn is_of_rows(&self, document: &Document, change: &Change) -> bool {
+        let Range { start, end } = change.span;
+        let meets = |span: &Range<usize>| start <= span.end && span.start <= end;
+        let is_line_start = |at| matches!(document.byte_before(at), None | Some(b'\n' | b'\r'));
+        self.is_rectangle()
+            && start < end
+            && is_line_start(start)
+            && (is_line_start(end) || document.is_line_end(end))
+            && self.spans.iter().any(meets)
     }
 
     /// Follows a change that takes in all of the window's `lines`.
@@ -142,33 +170,74 @@ impl Window {
         }
         let old = document.slice(change.span.clone());
         let ((old_lines, old_starts), (new_lines, new_starts)) = (split(&old), split(&change.text));
-        let deadline = Some(Instant::now() + DIFF_TIME);
-        let hunks = similar::capture_diff_slices_deadline(
-            Algorithm::Patience,
-            &old_lines,
-            &new_lines,
-            deadline,
-        );
+        let line_by_line = |from: Range<usize>, to: Range<usize>| {
+            from.zip(to).map(|(from, to)| (from..from + 1, to..to + 1)).collect::<Vec<_>>()
+        };
+        let rows_fit = self.is_rectangle() && old_lines.len() == new_lines.len() && {
+            let mut lines = old_lines.iter().zip(&new_lines).zip(&old_starts);
+            lines.all(|((old, new), start)| {
+                let line = change.span.start + start..change.span.start + start + old.len();
+                old == new || self.refill(document, line, new).is_some()
+            })
+        };
+        // A comparison would pair rows that only look alike, as the rows of two frames often do.
+        let pieces = if rows_fit {
+            line_by_line(0..old_lines.len(), 0..new_lines.len())
+        } else {
+            let deadline = Some(Instant::now() + DIFF_TIME);
+            let patience = Algorithm::Patience;
+            let hunks =
+                similar::capture_diff_slices_deadline(patience, &old_lines, &new_lines, deadline);
+            let changed = hunks.iter().filter(|hunk| hunk.tag() != DiffTag::Equal);
+            let pieces = changed.flat_map(|hunk| match (hunk.old_range(), hunk.new_range()) {
+                (from, to) if from.len() == to.len() => line_by_line(from, to),
+                uneven => vec![uneven],
+            });
+            pieces.collect()
+        };
         let mut document = document.clone();
         // From the end, so that the offsets of those still to come hold.
-        for hunk in hunks.iter().rev().filter(|hunk| hunk.tag() != DiffTag::Equal) {
-            let (from, to) = (hunk.old_range(), hunk.new_range());
-            let pieces = if from.len() == to.len() {
-                from.zip(to).map(|(from, to)| (from..from + 1, to..to + 1)).collect()
-            } else {
-                vec![(from, to)]
-            };
-            for (from, to) in pieces.into_iter().rev() {
-                let start = old_starts[from.start];
-                let new = &change.text[new_starts[to.start]..new_starts[to.end]];
-                let piece = Change::least(
-                    change.span.start + start,
-                    &old[start..old_starts[from.end]],
-                    new,
-                );
-                self.shift(&document, &piece);
-                document.replace(piece.span, &piece.text);
+        for (from, to) in pieces.into_iter().rev() {
+            let (old, new) = (
+                &old[old_starts[from.start]..old_starts[from.end]],
+                &change.text[new_starts[to.start]..new_starts[to.end]],
+            );
+            let start = change.span.start + old_starts[from.start];
+            let piece = Change::least(start, old, new);
+            let is_one_row = from.len() == 1 && to.len() == 1;
+            match self.refill(&document, start..start + old.len(), new).filter(|_| is_one_row) {
+                Some((slot, length)) => self.resize_slot(slot, length),
+                None => self.shift(&document, &piece),
             }
+            document.replace(piece.span, &piece.text);
+        }
+    }
+
+    /// If `new` is the `line` of a rectangle's row with only the row changed: the row's slot, and
+    /// its new length.
+    fn refill(&self, document: &Document, line: Range<usize>, new: &str) -> Option<(usize, usize)> {
+        let Shape::Rectangle { rows, .. } = &self.shape else { return None };
+        let slot = self.spans.partition_point(|span| span.start < line.start);
+        let span = self.spans.get(slot).filter(|span| span.end <= line.end)?;
+        let (left, right) =
+            (document.slice(line.start..span.start), document.slice(span.end..line.end));
+        let row = new.strip_prefix(&left)?.strip_suffix(&right)?;
+        let end = text::end_column(row, rows[slot].start, self.tab_width);
+        let fits = if document.is_line_end(span.end) {
+            end <= rows[slot].end
+        } else {
+            end == rows[slot].end
+        };
+        // The ending of the line above is not this row's place, even where the row is empty.
+        let is_on_line = !left.contains(['\n', '\r']) && !row.contains(['\n', '\r']);
+        (is_on_line && (fits || row == self.original()[slot])).then_some((slot, row.len()))
+    }
+
+    fn resize_slot(&mut self, slot: usize, length: usize) {
+        let old = self.spans[slot].len();
+        self.spans[slot].end = self.spans[slot].start + length;
+        for span in &mut self.spans[slot + 1..] {
+            *span = span.start + length - old..span.end + length - old;
         }
     }
 

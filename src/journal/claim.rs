@@ -1,0 +1,129 @@
+//! Putting a text into the journal.
+
+use std::fs::File;
+use std::io;
+use std::ops::Range;
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use ropey::Rope;
+use tempfile::NamedTempFile;
+use url::Url;
+
+use super::entry::{Entry, Header, Holds, LOCK, State, WAITING, checksum};
+use super::folder::{Journal, create_private, write_private};
+use super::likeness::{Likeness, likeness};
+use super::name::Name;
+
+/// The entry of a game that this server plays. If the process dies, the entry is waiting. If the
+/// claim is dropped unreleased, its game never drew anything, and the entry is kept.
+pub(crate) struct Claim {
+    entry: Entry,
+    state_afterwards: State,
+    /// The document already showed the picture of a game whose text has not come back.
+    pub(crate) is_over_unfinished_game: bool,
+    _lock: NamedTempFile,
+}
+
+impl Claim {
+    pub(crate) fn entry(&self) -> &Entry {
+        &self.entry
+    }
+
+    /// From now on, a claim that is dropped leaves its entry waiting.
+    pub(crate) fn begin(&mut self) {
+        self.state_afterwards = State::Waiting;
+    }
+
+    /// Goes over to an entry with the document's later text. The earlier one is kept.
+    pub(crate) fn renew(&mut self, text: &Rope, window: Range<usize>) -> io::Result<()> {
+        let journal = Journal::open()?;
+        let mut later = journal.add(self.entry.uri(), text, window, None)?;
+        later.begin();
+        std::mem::replace(self, later).release(State::Kept);
+        journal.tidy();
+        Ok(())
+    }
+
+    /// Ends the game, and leaves the entry waiting or kept.
+    pub(crate) fn release(mut self, state: State) {
+        self.state_afterwards = state;
+    }
+}
+
+impl Drop for Claim {
+    fn drop(&mut self) {
+        // An entry's age counts from the end of its game, however long that was on.
+        let file = File::options().write(true).open(&self.entry.path);
+        _ = file.and_then(|file| file.set_modified(SystemTime::now()));
+        self.entry.move_to(self.state_afterwards);
+    }
+}
+
+impl Journal {
+    /// Writes the entry of a game that is about to draw over the bytes `window` of a text.
+    pub(crate) fn claim(&self, uri: &Url, text: &Rope, window: Range<usize>) -> io::Result<Claim> {
+        self.add(uri, text, window, None).inspect(|_| self.tidy())
+    }
+
+    /// Keeps a text that is about to be overwritten, and returns the ID of its entry.
+    /// `has_picture` is for a caller who knows that it does.
+    pub(crate) fn set_aside(
+        &self,
+        uri: &Url,
+        text: &Rope,
+        has_picture: bool,
+    ) -> io::Result<String> {
+        let id = self.add(uri, text, 0..0, has_picture.then_some(Holds::Both))?.entry.id();
+        self.tidy();
+        Ok(id)
+    }
+
+    fn add(
+        &self,
+        uri: &Url,
+        text: &Rope,
+        window: Range<usize>,
+        holds: Option<Holds>,
+    ) -> io::Result<Claim> {
+        create_private(&self.folder)?;
+        let earlier = self.entries_of(&Name::of(uri), None);
+        let (holds, is_over_unfinished_game) =
+            holds.map_or_else(|| classify(text, &earlier), |holds| (holds, false));
+        let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_millis();
+        // A document's entries stay in order within a millisecond, and when the clock is set back.
+        let after_earlier = earlier.iter().map(|entry| entry.header.time.saturating_add(1));
+        let time = after_earlier.fold(now as u64, u64::max);
+        let crc32 = checksum(text.chunks());
+        let header = Header { uri: uri.clone(), time, window, crc32, holds: Some(holds) };
+
+        let lock = tempfile::Builder::new()
+            .prefix("")
+            .suffix(&format!(".{LOCK}"))
+            .rand_bytes(10)
+            .tempfile_in(&self.folder)?;
+        // Where the file system has no locks, the entry is offered early rather than not written.
+        _ = lock.as_file().try_lock();
+        let path = lock.path().with_extension(WAITING);
+        write_private(&path, |out| Entry::write(&header, text, out))?;
+        let entry = Entry::open(&path)?;
+        Ok(Claim { entry, state_afterwards: State::Kept, is_over_unfinished_game, _lock: lock })
+    }
+}
+
+/// What a new text is, going by the document's latest own text and its unfinished games. The flag
+/// tells that it has the picture of an unfinished one.
+fn classify(text: &Rope, earlier: &[Entry]) -> (Holds, bool) {
+    let text = std::cell::LazyCell::new(|| text.to_string());
+    let own = earlier.iter().filter(|entry| entry.holds() == Holds::Text).enumerate();
+    for (rank, entry) in own {
+        let is_unfinished = entry.state() != State::Kept;
+        let Some(Ok(then)) = (rank == 0 || is_unfinished).then(|| entry.text()) else { continue };
+        match likeness(&then, entry.window(), &text) {
+            Likeness::Picture => return (Holds::Picture, is_unfinished),
+            // A picture that the user has kept, and has written around since, is their own text.
+            Likeness::PictureAndEdits if is_unfinished => return (Holds::Both, true),
+            _ => {}
+        }
+    }
+    (Holds::Text, false)
+}

@@ -1,0 +1,17 @@
+//! What the server does for each message. A handler changes state only through `state`.
+
+mod actions;
+mod backend;
+mod commands;
+mod copies;
+mod keys;
+mod moves;
+mod outcome;
+mod patterns;
+mod push;
+mod queries;
+mod recovery;
+mod requests;
+mod start;
+
+pub(super) use backend::service;

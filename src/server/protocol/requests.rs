@@ -1,0 +1,75 @@
+//! The parameters of the `life/…` requests.
+
+use std::path::PathBuf;
+
+use serde::Deserialize;
+use tower_lsp::lsp_types::{Range, Url};
+
+use super::arguments::{RuleText, received};
+use crate::game::canvas::Colors;
+
+received! {
+    struct OriginalParams {
+        uri: Url,
+    }
+
+    struct RecoveriesParams {
+        uri: Option<Url>,
+    }
+
+    struct RecoveryParams {
+        id: String,
+        /// Either makes the entry kept.
+        discard: Option<bool>,
+        decline: Option<bool>,
+    }
+
+    /// A text that the client is about to write over.
+    struct JournalParams {
+        uri: Url,
+        text: String,
+        /// The part of it that goes.
+        #[cfg_attr(test, ts(optional, type = "Range"))]
+        range: Option<Range>,
+    }
+
+    struct CreateParams {
+        uri: Url,
+        pattern: Option<String>,
+        path: Option<PathBuf>,
+        rule: Option<RuleText>,
+    }
+
+    struct CanvasParams {
+        uri: Url,
+        width: usize,
+        height: usize,
+        format: Option<CanvasFormat>,
+        #[cfg_attr(test, ts(optional, type = r#"Partial<Record<"background" | "live" | "born" | "grid", string>>"#))]
+        colors: Option<Colors>,
+        fit: Option<bool>,
+        cell_size: Option<u32>,
+        zoom: Option<i32>,
+        at: Option<[i32; 2]>,
+        pan: Option<[i32; 2]>,
+    }
+
+    struct ExportParams {
+        uri: Url,
+        format: String,
+    }
+
+    struct SaveParams {
+        uri: Url,
+        path: PathBuf,
+    }
+}
+
+#[derive(Clone, Copy, Default, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub(in crate::server) enum CanvasFormat {
+    #[default]
+    Png,
+    Braille,
+}
