@@ -39,6 +39,8 @@ impl<'a> RunContext<'a> {
 
     /// Records that the cells have moved on.
     pub(super) fn pass(&mut self, generations: u64) {
+        // Checked in optimised builds too, where `remaining` would wrap and the cells be wrong.
+        assert!(generations <= self.remaining(), "a run went past its target");
         self.generation += generations;
         if !self.partial {
             self.control().report(self.generation);

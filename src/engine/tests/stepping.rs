@@ -124,6 +124,18 @@ fn sparse_cells_cross_the_edges_of_large_grids() {
 }
 
 #[test]
+fn a_sleeping_universe_stops_at_its_target() {
+    let pulsar = "..***...*** . *....*.*....* *....*.*....* *....*.*....* ..***...*** .
+                  ..***...*** *....*.*....* *....*.*....* *....*.*....* . ..***...***";
+    for (rows, last) in ["", "***", pulsar].iter().flat_map(|it| (1..48).map(move |n| (it, n))) {
+        // Three equal steps put to sleep whatever has a period that divides two of them.
+        let stride = (last - 1) % 8 + 1;
+        let steps = [stride, stride, stride, last, 1, 8].map(|count| (Algorithm::Tiles, count));
+        check("Life", &picture(rows, 40, 40), &steps);
+    }
+}
+
+#[test]
 fn known_populations() {
     let acorn = ".* ...* **..***";
     for engine in ALGORITHMS {

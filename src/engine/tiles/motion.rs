@@ -78,10 +78,9 @@ impl Tiles {
             let stride = ((context.remaining() - 1) & (longest - 1)) + 1;
             motion.wake(self, stride as usize);
             if motion.awake.is_empty() {
-                context.skip_periods(2 * stride);
-                if context.remaining() == 0 {
-                    break;
-                }
+                // All repeats after two steps. The step that was just prepared must still fit.
+                let spare = context.remaining() - stride;
+                context.stretch(spare, |context| context.skip_periods(2 * stride));
             }
             work += motion.step(self, context)?;
             mem::swap(&mut self.now, &mut motion.before);
