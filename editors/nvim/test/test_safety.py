@@ -1,0 +1,126 @@
+"""Whatever is typed, and whatever becomes of the daemon, the text stays as it was."""
+
+import os
+import random
+import signal
+import time
+
+from editor import GLIDER, HERE, Editor, Realistic
+
+# Keep is left out, since changing the text is its job. So are the keys that open another program or a prompt.
+KEYS = [*"yyyppqqbne+=-?123", "Space", "BSpace", "Escape"]
+# Longer than the guard's wait for the keys to rest.
+LATE_SECONDS = 1.2
+
+
+class Safety:
+    def begin(self, text=GLIDER, name="a.txt"):
+        self.open(text, name)
+        self.type("yy")
+        self.before, self.text = self.state(), text
+
+    def check(self):
+        self.assert_state(self.before)
+        self.assertEqual(self.file.read_text(), self.text)
+
+    def test_mashed_keys_never_reach_the_text(self):
+        self.begin((HERE / "folds.txt").read_text(), "folds.py")
+        for seed in range(6):
+            with self.subTest(seed=seed):
+                choose = random.Random(seed)
+                keys = [*choose.choices([key for key in KEYS if key != "q"], k=seed * 6), *choose.choices(KEYS, k=30)]
+                # Escape leaves the editing that `n` may have begun.
+                keys = [":Life", "Enter", *keys, "Escape", "q", *choose.choices([*KEYS, *"Krcw"], k=20), "q"]
+                while keys:
+                    burst = choose.randint(2, 12)
+                    self.type(*keys[:burst])
+                    del keys[:burst]
+                    time.sleep(choose.choice([0, 0, 0.02, 0.06]))
+                self.check()
+
+    def test_a_late_key_neither_pastes_nor_records(self):
+        self.begin()
+        self.start()
+        self.quit()
+        time.sleep(LATE_SECONDS)
+        self.type("qqpp")
+        self.see("Life is over")
+        self.check()
+        self.type("p")
+        self.assertEqual(self.state()["lines"][:2], ["above", "above"])
+
+    def test_asks_before_keeping_over_a_file_that_has_changed(self):
+        self.begin()
+        self.start()
+        self.file.write_text(GLIDER + "more\n")
+        self.type(":checktime", "Enter")
+        self.see("more")
+        self.type("K")
+        self.see("has changed during the game")
+        self.type("yq")
+        self.assertEqual(self.state()["lines"], [*GLIDER.splitlines(), "more"])
+
+
+class Configured(Realistic, Safety, Editor):
+    pass
+
+
+class Bare(Safety, Editor):
+    def test_a_command_after_the_game_is_obeyed_whole(self):
+        self.begin()
+        self.start()
+        self.quit()
+        time.sleep(LATE_SECONDS)
+        self.type("cwpq", "C-\\", "C-n")
+        self.assertEqual(self.state()["lines"][0], "pq")
+
+    def test_quits_while_the_daemon_hangs(self):
+        self.begin()
+        self.start()
+        [daemon] = self.daemons()
+        os.kill(daemon, signal.SIGSTOP)
+        self.addCleanup(os.kill, daemon, signal.SIGCONT)
+        self.type("yyp")
+        self.quit()
+        self.check()
+
+    def test_ends_when_the_daemon_dies(self):
+        self.begin()
+        self.start()
+        self.type("p")
+        os.kill(self.daemons()[0], signal.SIGKILL)
+        self.see("life-ls has stopped")
+        self.type("ppyyq")
+        self.check()
+
+    def test_ignores_the_keys_behind_a_game_that_cannot_start(self):
+        self.begin("word\n\n")
+        self.type(":2Life", "Enter", "ppyyq")
+        self.see("blank")
+        self.check()
+        self.ask("vim.fn.setenv('PATH', '/nowhere')")
+        self.type(":Life", "Enter", "ppyyq")
+        self.see("not on the PATH")
+        self.check()
+        self.type(":checkhealth life-ls", "Enter")
+        self.see("ERROR.* not on the PATH")
+
+    def test_keeps_nothing_where_the_journal_cannot_be_written(self):
+        (self.home / ".local/state").mkdir(parents=True)
+        (self.home / ".local/state/life-ls").write_text("in the way")
+        self.begin()
+        self.start()
+        self.type("K")
+        self.see("journal")
+        self.type("q")
+        self.check()
+
+    def test_keeps_the_cursor_out_of_the_covered_text(self):
+        self.begin()
+        self.start()
+        self.type("C-w", "w", "C-w", "p", "C-o", "y")
+        self.see("Generation 1: ")
+        self.type(":quit", "Enter", "p")
+        self.see_rows(*GLIDER.splitlines())
+        self.assertEqual(self.state()["buffers"], self.before["buffers"])
+        self.assertEqual(self.lines(), GLIDER.splitlines())
