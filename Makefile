@@ -20,6 +20,7 @@ test:
 	scripts/suite Emacs emacs -- $(MAKE) -C editors/emacs test $(DEBUG)
 	scripts/suite "Emacs 30" "$(NEW_EMACS)" -- $(MAKE) -C editors/emacs test $(DEBUG) EMACS="$(NEW_EMACS)"
 	$(MAKE) -C tests/editors test $(DEBUG)
+	$(MAKE) -C editors/nvim test $(DEBUG)
 	$(MAKE) -C editors/vscode test $(DEBUG)
 
 lint: tools
@@ -31,7 +32,9 @@ lint: tools
 	ruff format --check .
 	mypy --strict benches scripts/*.py
 	shellcheck .ci/run $$(grep -l '^#!.*sh$$' scripts/*)
+	actionlint .github/workflows/*.yml
 	$(MAKE) -C editors/emacs lint
+	$(MAKE) -C editors/nvim lint
 	$(MAKE) -C tests/editors lint
 	$(MAKE) -C editors/vscode lint
 
@@ -44,10 +47,11 @@ bench-editors: release tools
 	cargo bench --locked --bench daemon -- "$(BUILD)/bench"
 	python3 benches/terminal.py "$(BUILD)/release/life-ls"
 	$(MAKE) -C editors/emacs bench $(RELEASE)
+	$(MAKE) -C editors/nvim bench $(RELEASE)
 	$(MAKE) -C editors/vscode bench $(RELEASE)
 
-dist: release dist-portable
-	$(MAKE) -C editors/vscode dist DIST="$(CURDIR)/dist" $(RELEASE)
+dist: dist-portable
+	built=$$(scripts/build-dist) && $(MAKE) -C editors/vscode dist DIST="$(CURDIR)/dist" LIFE_LS="$$built"
 
 # The packages that are the same on every platform.
 dist-portable:
@@ -60,6 +64,7 @@ dist-portable:
 test-install: tools
 	cargo build --locked
 	$(MAKE) -C editors/emacs test-install $(DEBUG) EMACS="$(NEW_EMACS)"
+	$(MAKE) -C editors/nvim test-install $(DEBUG)
 	$(MAKE) -C editors/vscode test-install $(DEBUG) DIST="$(BUILD)/test-install"
 	scripts/test-cargo-install
 

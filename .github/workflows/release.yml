@@ -18,8 +18,8 @@ jobs:
     strategy:
       matrix:
         include:
-          - { runner: ubuntu-22.04, target: linux-x64, binary: life-ls }
-          - { runner: ubuntu-22.04-arm, target: linux-arm64, binary: life-ls }
+          - { runner: ubuntu-24.04, target: linux-x64, binary: life-ls }
+          - { runner: ubuntu-24.04-arm, target: linux-arm64, binary: life-ls }
           - { runner: macos-15-intel, target: darwin-x64, binary: life-ls }
           - { runner: macos-15, target: darwin-arm64, binary: life-ls }
           - { runner: windows-latest, target: win32-x64, binary: life-ls.exe }
@@ -28,24 +28,23 @@ jobs:
       BINARY: ${{ matrix.binary }}
       TARGET: ${{ matrix.target }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v7
         with:
-          node-version: 20
+          node-version: 24
       - run: rustup update stable --no-self-update
-      - run: cargo build --locked --release
-      - name: Check a known answer
-        run: target/release/life-ls run acorn -g 5206 --json | grep '"population":633'
-      - name: Pack the binary
+      - name: Build, check and pack the binary
         run: |
+          built=$(scripts/build-dist)
+          cp "$built" .
           mkdir dist
-          tar -czf "dist/life-ls-$TARGET.tar.gz" LICENSE-APACHE LICENSE-MIT -C target/release "$BINARY"
+          tar -czf "dist/life-ls-$TARGET.tar.gz" LICENSE-APACHE LICENSE-MIT "$BINARY"
       - name: Pack the extension
         working-directory: editors/vscode
         run: |
           npm ci --ignore-scripts
-          npm run dist -- --binary "../../target/release/$BINARY" --out ../../dist --target "$TARGET"
-      - uses: actions/upload-artifact@v4
+          npm run dist -- --binary "../../$BINARY" --out ../../dist --target "$TARGET"
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.target }}
           path: dist
@@ -56,11 +55,11 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: sudo apt-get update && sudo apt-get install --yes emacs-nox
       - run: rustup update stable --no-self-update
       - run: make dist-portable
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           path: dist
           merge-multiple: true
