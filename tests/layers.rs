@@ -22,10 +22,6 @@ const LAYERS: [(&str, &[&str]); 9] = [
     ("cli", &["engine", "pattern", "analysis", "game", "workbench", "load", "journal", "server"]),
 ];
 
-/// The folders that may still have circles. A final `/` stands for all of a folder's subfolders.
-const UNCHECKED: &[&str] =
-    &["cli", "engine/kernel", "engine/rule", "engine/tiles", "server", "server/"];
-
 /// A path such as `super::cells::Point`, or a module's from the crate's root.
 type Names = Vec<String>;
 
@@ -244,11 +240,7 @@ fn only_the_server_knows_lsp() {
 
 #[test]
 fn no_folder_has_a_circle() {
-    let mut circles = Crate::read("src".as_ref()).circles();
-    let covers = |entry: &str, folder: &str| {
-        folder == entry || entry.ends_with('/') && folder.starts_with(entry)
-    };
-    circles.retain(|folder, _| !UNCHECKED.iter().any(|entry| covers(entry, folder)));
+    let circles = Crate::read("src".as_ref()).circles();
     assert!(circles.is_empty(), "{circles:#?}");
 }
 

@@ -3,22 +3,23 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::CommandFactory;
+use clap::Command;
 use clap_mangen::Man;
 
-use super::Cli;
-
-pub(super) fn completions(shell: clap_complete::Shell) -> anyhow::Result<ExitCode> {
+pub(super) fn completions(
+    mut command: Command,
+    shell: clap_complete::Shell,
+) -> anyhow::Result<ExitCode> {
     // The generator panics on a failed write, so it gets a buffer.
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Cli::command(), "life-ls", &mut script);
+    clap_complete::generate(shell, &mut command, "life-ls", &mut script);
     io::stdout().write_all(&script)?;
     Ok(ExitCode::SUCCESS)
 }
 
 /// One page that covers every subcommand.
-pub(super) fn man() -> anyhow::Result<ExitCode> {
-    let mut command = Cli::command().disable_help_subcommand(true);
+pub(super) fn man(command: Command) -> anyhow::Result<ExitCode> {
+    let mut command = command.disable_help_subcommand(true);
     command.build();
     let out = &mut io::stdout().lock();
     let page = Man::new(command.clone());

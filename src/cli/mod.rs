@@ -9,6 +9,7 @@ mod manual;
 mod output;
 mod patterns;
 mod play;
+mod printable;
 mod progress;
 mod recover;
 mod render;
@@ -22,6 +23,8 @@ use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
+
+use self::printable::printable;
 
 /// Conway's Life inside any editor
 #[derive(Parser)]
@@ -101,8 +104,8 @@ fn dispatch(cli: Cli) -> anyhow::Result<ExitCode> {
         Some(Command::Render(args)) => render::run(args),
         Some(Command::Patterns(args)) => patterns::run(args),
         Some(Command::Recover(args)) => recover::run(args),
-        Some(Command::Completions { shell }) => manual::completions(shell),
-        Some(Command::Man) => manual::man(),
+        Some(Command::Completions { shell }) => manual::completions(Cli::command(), shell),
+        Some(Command::Man) => manual::man(Cli::command()),
     }
 }
 
@@ -110,17 +113,4 @@ fn dispatch(cli: Cli) -> anyhow::Result<ExitCode> {
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
     let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
     causes.any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
-}
-
-/// Spells out control characters, so that a user's text cannot drive the terminal.
-fn printable(text: &str) -> String {
-    let mut shown = String::with_capacity(text.len());
-    for character in text.chars() {
-        match character {
-            '\n' | '\t' => shown.push(character),
-            _ if character.is_control() => shown.extend(character.escape_default()),
-            _ => shown.push(character),
-        }
-    }
-    shown
 }

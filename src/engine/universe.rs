@@ -283,7 +283,7 @@ impl Universe {
     }
 
     /// The universe of a macrocell file, which is not expanded.
-    pub(crate) fn from_tree_under(
+    pub(crate) fn from_tree(
         rule: Rule,
         tree: &Quadtree,
         settings: Settings,
@@ -296,7 +296,7 @@ impl Universe {
     }
 
     /// The nodes of a macrocell file, no two alike.
-    pub(crate) fn to_tree_under(&self, control: &Control) -> Result<Quadtree, Error> {
+    pub(crate) fn to_tree(&self, control: &Control) -> Result<Quadtree, Error> {
         self.store.read(self.allowance(control), Cells::to_quadtree)
     }
 }

@@ -143,7 +143,7 @@ impl Loader {
         let Loader { settings, control } = self;
         Ok(match format == Format::Bell && workbench::needs_interpreter(text, control) {
             true => workbench::run_program(text, *settings, fuel, control),
-            false => pattern::read_as(text, format, *settings, control),
+            false => pattern::read(text, format, *settings, control),
         }?)
     }
 }

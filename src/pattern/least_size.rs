@@ -31,7 +31,7 @@ pub(super) fn least_size(
         Format::Life106 if is_repetitive => coordinate_bytes(universe, control)?,
         Format::Life106 => 4 * population,
         _ if !is_repetitive || population > super::MAX_FILE_SIZE as u128 => population,
-        _ => match universe.to_tree_under(control) {
+        _ => match universe.to_tree(control) {
             Ok(tree) if format == Format::Life105 => {
                 measure(&tree, block_bytes, control)?.last().map_or(0, |root| root.bytes)
             }
@@ -190,7 +190,7 @@ mod tests {
         for (name, generations) in [("gosper glider gun", 30_000), ("acorn", 6000)] {
             let mut universe = named(name).unwrap().universe;
             universe.step(generations).unwrap();
-            let tree = universe.to_tree_under(&control).unwrap();
+            let tree = universe.to_tree(&control).unwrap();
             let root = |measures: &[Measure]| measures.last().unwrap().bytes;
             let runs = measure(&tree, run_bytes, &control).unwrap();
             let runs = root(&runs) + gap_bytes(&tree, &runs, universe.bounds().unwrap());

@@ -70,7 +70,7 @@ pub(super) fn read(text: Text, reader: &mut Reader) -> Outcome {
     drop(nodes.file);
     let tree = Quadtree { nodes: nodes.tree };
     reader.universe =
-        Universe::from_tree_under(reader.facts.rule.clone(), &tree, reader.settings, text.control)
+        Universe::from_tree(reader.facts.rule.clone(), &tree, reader.settings, text.control)
             .map_err(|error| Problem::error(last, error))?;
     Ok(())
 }
@@ -160,7 +160,7 @@ impl Nodes {
 
 pub(super) fn write(pattern: PatternRef, out: &mut dyn Write, control: &Control) -> io::Result<()> {
     let universe = pattern.universe;
-    let tree = universe.to_tree_under(control).map_err(WriteError::Engine)?;
+    let tree = universe.to_tree(control).map_err(WriteError::Engine)?;
     writeln!(out, "[M2] (life-ls {})", env!("CARGO_PKG_VERSION"))?;
     writeln!(out, "#R {}", universe.rule())?;
     if universe.generation() > 0 {

@@ -1,6 +1,6 @@
 //! Pattern files: telling their formats apart, reading them and writing them.
 //!
-//! Bytes go through [`decode`], [`detect`] and [`read_as`]. A reader never stops at a fault that it
+//! Bytes go through [`decode`], [`detect`] and [`read()`]. A reader never stops at a fault that it
 //! can step over: it returns the pattern with a list of [`Problem`]s, so that loading, `check` and
 //! the editor's diagnostics all say the same thing.
 //!
@@ -16,7 +16,6 @@ mod cells;
 mod decode;
 mod detect;
 mod format;
-mod forwarders;
 mod layout;
 mod least_size;
 mod life105;
@@ -42,19 +41,16 @@ pub(crate) use builtin::{Builtin, Class, advice, builtin, builtins, is_same_name
 pub(crate) use decode::{MAX_FILE_SIZE, check_plain, decode, decode_owned, read_bytes};
 pub(crate) use detect::{could_be_keys, detect, recognize, starts_with_keys};
 pub use format::{Format, UnknownFormat};
-pub(crate) use forwarders::{rewrite, save, tidy, written};
 pub use model::Pattern;
 pub(crate) use model::{Metadata, PatternRef};
 pub use problem::ReadError;
 pub(crate) use problem::{Parsed, Problem, Severity};
 #[cfg(any(test, fuzzing))]
 pub(crate) use read::parse;
-pub(crate) use read::read_as;
+pub(crate) use read::read;
 pub(crate) use reader::quoted;
 pub(crate) use resemblance::looks_like_runs;
-#[allow(unused_imports)]
 pub(crate) use rewrite::{replace_cells, tidy_rle};
 pub use write::write;
-#[allow(unused_imports)]
 pub(crate) use write::{save_as, to_text, write_as, write_bell};
 pub use writer::WriteError;

@@ -7,14 +7,14 @@ use crate::engine::{Control, Error, Settings};
 
 /// Reads `text` as `format`, and a Bell file as a picture. The pattern is only to be trusted if no
 /// problem is an error. The only `Err` is [`Error::Cancelled`].
-pub(crate) fn read_as(
+pub(crate) fn read(
     text: &str,
     format: Format,
     settings: Settings,
     control: &Control,
 ) -> Result<Parsed, Error> {
     let mut reader = Reader::new(settings, control);
-    let read = match format {
+    let read_format = match format {
         Format::Rle => rle::read,
         Format::Cells => cells::read,
         Format::Life105 => life105::read,
@@ -23,13 +23,13 @@ pub(crate) fn read_as(
         Format::Apgcode => apgcode::read,
         Format::Bell => bell::read,
     };
-    let outcome = read(Text::new(text, control), &mut reader);
+    let outcome = read_format(Text::new(text, control), &mut reader);
     let parsed = reader.finish(outcome);
     control.check().map(|()| parsed)
 }
 
-/// [`read_as`] for tests, in which nothing cancels it.
+/// [`read()`] for tests, in which nothing cancels it.
 #[cfg(any(test, fuzzing))]
 pub(crate) fn parse(text: &str, format: Format, settings: Settings) -> Parsed {
-    read_as(text, format, settings, &Control::default()).expect("nothing can cancel it")
+    read(text, format, settings, &Control::default()).expect("nothing can cancel it")
 }

@@ -211,7 +211,6 @@ impl Workbench {
     }
 
     /// A copy of the current object.
-    #[allow(dead_code)]
     pub(crate) fn to_pattern(&self) -> Pattern {
         Pattern::from_parts(self.objects.current().universe().clone(), self.metadata())
     }

@@ -13,7 +13,6 @@ mod editing;
 mod expression;
 mod fault;
 mod files;
-mod forwarders;
 mod fuel;
 #[cfg(fuzzing)]
 pub mod fuzzing;
@@ -39,7 +38,6 @@ mod variables;
 mod view;
 
 pub(crate) use self::bench::Workbench;
-pub(crate) use self::forwarders::{format_of, parse, read_file};
 pub(crate) use self::interpreter::INTERRUPT;
 pub(crate) use self::loader::{Content, FileAccess, Program, Request};
 pub(crate) use self::sandbox::{fuel_for, needs_interpreter, run_program};

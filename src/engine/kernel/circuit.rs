@@ -5,15 +5,9 @@
 //! own. Any other rule on neighbour counts is a polynomial in the bits of the count, and any rule at
 //! all is a polynomial in the nine cells.
 
-use super::general::Factored;
+use super::factored::Factored;
 use super::lanes::Lanes;
-
-/// The next state for each neighbourhood. From the highest bit to the lowest, the index holds the
-/// nine cells in reading order.
-pub(in crate::engine) type TransitionTable = [bool; 512];
-
-/// The bit of a table's index that is the cell itself.
-pub(in crate::engine) const CENTRE: usize = 16;
+use super::transitions::{CENTRE, TransitionTable};
 
 /// A rule made ready for the kernels.
 #[derive(Debug)]

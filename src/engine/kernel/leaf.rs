@@ -3,8 +3,9 @@
 use std::array;
 
 use super::circuit::{Circuit, Logic, Row, moved};
+use super::dispatch::Kernel;
+use super::job::Job;
 use super::lanes::{Lanes, Quad};
-use super::{Job, Kernel};
 
 /// 16 × 16 cells. Word `j` holds rows `j`, `j + 4`, `j + 8` and `j + 12`, so that in the kernel a
 /// row's neighbours are in the same place of the next vector.

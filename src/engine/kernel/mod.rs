@@ -1,116 +1,28 @@
 //! The vector kernels: the only code that applies a rule, and the only code with `unsafe`.
 //!
-//! A kernel is a [`Job`], written once over any [`Lanes`] and any [`Circuit`]. [`Kernel`] picks the
+//! A kernel is a `Job`, written once over any `Lanes` and any `Circuit`. [`Kernel`] picks the
 //! instruction set and the rule's circuit at run time and calls the copy compiled for that pair.
 //! Everything a job calls on vectors must be inlined into that copy, so jobs use plain loops and no
 //! closures.
 
 mod circuit;
+mod dispatch;
+mod factored;
 mod general;
+mod job;
 mod lanes;
 mod leaf;
 mod memory;
 mod slab;
 mod tile;
+mod transitions;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-use std::sync::LazyLock;
-
-pub(super) use circuit::{CENTRE, Logic, TransitionTable};
-use circuit::{Circuit, Kind};
-use lanes::{Lanes, Portable};
+pub(super) use circuit::Logic;
+pub(super) use dispatch::{Instructions, Kernel};
 pub(super) use leaf::Leaf;
 pub(super) use memory::{Buffer, prefetch, stop_keeping_freed_blocks};
 pub(super) use slab::{Side, Slab};
 pub(super) use tile::{Batch, Extent, Findings, HALO, Links, Rows, SIDE};
-
-/// A piece of work on vectors.
-trait Job {
-    type Output;
-    fn run<V: Lanes, C: Circuit>(self, logic: &Logic) -> Self::Output;
-}
-
-/// An instruction set that this processor has.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Instructions {
-    Portable,
-    #[cfg(target_arch = "x86_64")]
-    Avx2(x86::Avx2),
-    #[cfg(target_arch = "x86_64")]
-    Avx512(x86::Avx512),
-}
-
-impl Instructions {
-    /// All that the processor has, with their names, the best last.
-    pub(super) fn available() -> Vec<(&'static str, Self)> {
-        let all = [
-            Some(("portable", Self::Portable)),
-            #[cfg(target_arch = "x86_64")]
-            x86::Avx2::detect().map(|token| ("avx2", Self::Avx2(token))),
-            #[cfg(target_arch = "x86_64")]
-            x86::Avx512::detect().map(|token| ("avx512", Self::Avx512(token))),
-        ];
-        all.into_iter().flatten().collect()
-    }
-
-    /// The best one, unless `LIFE_LS_KERNEL` names a lesser one.
-    pub(super) fn chosen() -> Self {
-        static CHOSEN: LazyLock<Instructions> = LazyLock::new(|| {
-            let wanted = std::env::var("LIFE_LS_KERNEL").unwrap_or_default();
-            let all = Instructions::available();
-            let named = all.iter().find(|(name, _)| name.eq_ignore_ascii_case(&wanted));
-            named.or(all.last()).map_or(Instructions::Portable, |&(_, instructions)| instructions)
-        });
-        *CHOSEN
-    }
-}
-
-/// A rule and the instructions to run it with.
-#[derive(Clone, Copy)]
-pub(super) struct Kernel<'a> {
-    pub(super) logic: &'a Logic,
-    pub(super) instructions: Instructions,
-}
-
-impl Kernel<'_> {
-    /// The number of words in a vector.
-    pub(super) fn lanes(&self) -> usize {
-        match self.instructions {
-            #[cfg(target_arch = "x86_64")]
-            Instructions::Avx512(_) => 8,
-            _ => 4,
-        }
-    }
-
-    /// The part of a generation's number that the rule depends on: 0 or 1.
-    pub(super) fn parity(&self, generation: u64) -> usize {
-        usize::from(self.logic.alternates && generation % 2 == 1)
-    }
-
-    fn run<J: Job>(&self, job: J) -> J::Output {
-        match self.logic.kind {
-            Kind::Life => self.run_with::<circuit::Life, J>(job),
-            Kind::HighLife => self.run_with::<circuit::HighLife, J>(job),
-            Kind::DayAndNight => self.run_with::<circuit::DayAndNight, J>(job),
-            Kind::Life34 => self.run_with::<circuit::Life34, J>(job),
-            Kind::Polynomial => self.run_with::<circuit::Polynomial, J>(job),
-            Kind::General => self.run_with::<general::General, J>(job),
-        }
-    }
-
-    fn run_with<C: Circuit, J: Job>(&self, job: J) -> J::Output {
-        // Out of line, so that its stack frame is not set up for the other instruction sets too.
-        #[inline(never)]
-        fn portable<C: Circuit, J: Job>(logic: &Logic, job: J) -> J::Output {
-            job.run::<Portable, C>(logic)
-        }
-        match self.instructions {
-            Instructions::Portable => portable::<C, J>(self.logic, job),
-            #[cfg(target_arch = "x86_64")]
-            Instructions::Avx2(token) => token.run::<C, J>(self.logic, job),
-            #[cfg(target_arch = "x86_64")]
-            Instructions::Avx512(token) => token.run::<C, J>(self.logic, job),
-        }
-    }
-}
+pub(super) use transitions::{CENTRE, TransitionTable};

@@ -3,8 +3,9 @@
 use std::mem;
 
 use super::circuit::{Circuit, Logic, Row};
+use super::dispatch::Kernel;
+use super::job::Job;
 use super::lanes::Lanes;
-use super::{Job, Kernel};
 
 /// One generation of some lines of vectors, in place. A cell's neighbours are the same bit of the
 /// vectors around its own.

@@ -12,8 +12,9 @@ use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use super::circuit::{Circuit, Logic, Row, moved};
+use super::dispatch::Kernel;
+use super::job::Job;
 use super::lanes::Lanes;
-use super::{Job, Kernel};
 
 /// The width and height of a tile.
 pub(in crate::engine) const SIDE: usize = 48;

@@ -8,8 +8,8 @@
 use std::arch::x86_64::*;
 use std::ops::{BitAnd, BitOr, BitXor};
 
-use super::Job;
 use super::circuit::{Circuit, Logic};
+use super::job::Job;
 use super::lanes::{Lanes, Quad};
 
 /// Proof that the processor has AVX2, and the bit instructions that came with it.

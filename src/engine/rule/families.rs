@@ -1,7 +1,8 @@
 //! Says why text is not a rule that runs here, naming its family where it has one.
 
+use super::names::{NAMES, plain};
 use super::notation::{self, Fault};
-use super::{Rule, RuleError, plain};
+use crate::engine::RuleError;
 
 /// The error for `text`, whose part before any grid is `body`.
 pub(super) fn explain(text: &str, body: &str, fault: Fault) -> RuleError {
@@ -54,6 +55,6 @@ fn family(body: &str) -> Option<&'static str> {
 fn nearest(body: &str) -> Option<&'static str> {
     let typed = Some(plain(body)).filter(|typed| (3..30).contains(&typed.len()))?;
     let distances =
-        Rule::NAMES.iter().map(|&(name, _)| (strsim::osa_distance(&typed, &plain(name)), name));
+        NAMES.iter().map(|&(name, _)| (strsim::osa_distance(&typed, &plain(name)), name));
     distances.min().filter(|&(distance, _)| distance <= 1 + typed.len() / 8).map(|(_, name)| name)
 }

@@ -1,6 +1,7 @@
 //! Two-state rules on the nine cells around a cell.
 
 mod families;
+mod names;
 mod notation;
 #[cfg(test)]
 mod tests;
@@ -10,6 +11,7 @@ use std::hash::{Hash, Hasher};
 use std::str::FromStr;
 use std::sync::{Arc, LazyLock};
 
+use self::names::{NAMES, named};
 use super::kernel::{Logic, TransitionTable};
 use super::{Grid, RuleError};
 
@@ -36,47 +38,8 @@ struct Transitions {
 }
 
 impl Rule {
-    /// Names and their rules. Case, spaces and punctuation do not matter in a name.
-    pub(crate) const NAMES: &[(&str, &str)] = &[
-        ("Life", "B3/S23"),
-        ("HighLife", "B36/S23"),
-        ("Day & Night", "B3678/S34678"),
-        ("Seeds", "B2/S"),
-        ("2x2", "B36/S125"),
-        ("34 Life", "B34/S34"),
-        ("Amoeba", "B357/S1358"),
-        ("Anneal", "B4678/S35678"),
-        ("AntiLife", "B0123478/S01234678"),
-        ("Assimilation", "B345/S4567"),
-        ("Coagulations", "B378/S235678"),
-        ("Coral", "B3/S45678"),
-        ("Diamoeba", "B35678/S5678"),
-        ("DotLife", "B3/S023"),
-        ("DryLife", "B37/S23"),
-        ("EightLife", "B3/S238"),
-        ("Flock", "B3/S12"),
-        ("Fredkin", "B1357/S02468"),
-        ("Gnarl", "B1/S1"),
-        ("HoneyLife", "B38/S238"),
-        ("Just Friends", "B2-a/S12"),
-        ("Life without Death", "B3/S012345678"),
-        ("Live Free or Die", "B2/S0"),
-        ("LongLife", "B345/S5"),
-        ("LowDeath", "B368/S238"),
-        ("Maze", "B3/S12345"),
-        ("Mazectric", "B3/S1234"),
-        ("Morley", "B368/S245"),
-        ("Move", "B368/S245"),
-        ("Pedestrian Life", "B38/S23"),
-        ("Persian Rug", "B234/S"),
-        ("Pseudo Life", "B357/S238"),
-        ("Replicator", "B1357/S1357"),
-        ("Serviettes", "B234/S"),
-        ("Stains", "B3678/S235678"),
-        ("tlife", "B3/S2-i34q"),
-        ("Vote", "B5678/S45678"),
-        ("Walled Cities", "B45678/S2345"),
-    ];
+    /// Names and their rules.
+    pub(crate) const NAMES: &[(&str, &str)] = NAMES;
 
     pub(crate) fn grid(&self) -> Option<Grid> {
         self.grid
@@ -122,23 +85,6 @@ fn without_background(table: &TransitionTable) -> [TransitionTable; 2] {
         (true, true) => [seen(true, true); 2],
         (true, false) => [seen(false, true), seen(true, false)],
     }
-}
-
-/// A name with nothing left that does not matter.
-fn plain(name: &str) -> String {
-    let name = name.to_lowercase().replace('&', "and");
-    name.chars().filter(|letter| letter.is_alphanumeric()).collect()
-}
-
-/// The rule that a name stands for.
-fn named(name: &str) -> Option<&'static str> {
-    let name = plain(name);
-    let name = match name.as_str() {
-        "conway" | "conwaylife" | "conwayslife" | "gameoflife" | "conwaysgameoflife" => "life",
-        "daynight" => "dayandnight",
-        name => name,
-    };
-    Rule::NAMES.iter().find(|(known, _)| plain(known) == name).map(|&(_, rule)| rule)
 }
 
 impl Default for Rule {

@@ -5,13 +5,13 @@ use crate::engine::{Control, Error, Quadtree, TreeNode};
 
 fn planted(list: &Quadtree) -> Result<Universe, Error> {
     let settings = Settings { threads: 1, ..Settings::default() };
-    Universe::from_tree_under(Rule::default(), list, settings, &Control::default())
+    Universe::from_tree(Rule::default(), list, settings, &Control::default())
 }
 
 /// The cells as tiles, and as a tree that came through a macrocell list.
 pub(super) fn both(cells: &Set) -> [Universe; 2] {
     let tiles = universe("Life", cells, Algorithm::Auto);
-    let tree = planted(&tiles.to_tree_under(&Control::default()).unwrap());
+    let tree = planted(&tiles.to_tree(&Control::default()).unwrap());
     [tiles, tree.unwrap()]
 }
 
@@ -88,7 +88,7 @@ fn a_vast_tree_is_never_expanded() {
     assert_eq!(universe.density(0, 0, 2, 1, 1 << 10), [1 << 16; 2]);
     assert_eq!(universe.bitmap(square(16)).row(3), [0x0606]);
     assert_eq!(universe.runs().next(), Some((1 - (1 << 59), 3 - (1 << 59), 2)));
-    assert!(universe.to_tree_under(&Control::default()).unwrap().nodes.len() < 200);
+    assert!(universe.to_tree(&Control::default()).unwrap().nodes.len() < 200);
 }
 
 #[test]

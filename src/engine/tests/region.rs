@@ -31,7 +31,7 @@ proptest! {
         let cells = cells.iter().map(|(x, y)| (x + dx, y + dy)).collect();
         let [tiles, tree] = both(&cells);
         prop_assert_eq!(live(&tree), cells);
-        prop_assert_eq!(tiles.to_tree_under(&Control::default()), tree.to_tree_under(&Control::default()));
+        prop_assert_eq!(tiles.to_tree(&Control::default()), tree.to_tree(&Control::default()));
     }
 }
 

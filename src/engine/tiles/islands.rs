@@ -8,7 +8,7 @@ use std::sync::Mutex;
 
 use rustc_hash::FxHashMap;
 
-use super::motion::beside;
+use super::step::beside;
 use super::{Place, TILE_BYTES, Tiles};
 use crate::engine::Error;
 use crate::engine::context::{RunContext, in_parallel};

@@ -3,21 +3,19 @@
 mod add;
 mod islands;
 mod motion;
+mod plane;
 mod query;
+mod step;
 
 use rustc_hash::FxHashMap;
 
 use self::motion::Motion;
+pub(super) use self::plane::TILE_BYTES;
+use self::plane::{CHUNK, Plane};
 use super::allowance::Allowance;
 use super::bits::{columns_of, ones, word_at};
-use super::kernel::{Buffer, Extent, HALO, Leaf, Rows, SIDE};
+use super::kernel::{Buffer, Extent, HALO, Leaf, SIDE};
 use super::{Bounds, Error};
-
-/// What a tile costs while it runs: two generations, its links and its entry in the index.
-pub(super) const TILE_BYTES: usize = 2 * (size_of::<Rows>() + size_of::<Extent>()) + 100;
-
-/// So many tiles are copied or cleared between two looks at whether the work was cancelled.
-const CHUNK: usize = 8192;
 
 /// A tile's column and row. Its top left cell is `SIDE` times that.
 type Place = (i64, i64);
@@ -38,49 +36,6 @@ pub(super) struct Tiles {
     motion: Option<Box<Motion>>,
     /// The generation before which there is no use in looking for islands again.
     joined_until: u64,
-}
-
-/// One generation of every tile. Each extent is exact.
-struct Plane {
-    rows: Buffer<Rows>,
-    extents: Vec<Extent>,
-}
-
-impl Default for Plane {
-    /// Only tile 0.
-    fn default() -> Self {
-        Self { rows: Buffer::of([Rows([0; SIDE])].into_iter()), extents: vec![Extent::default()] }
-    }
-}
-
-impl Plane {
-    /// Makes room for `count` tiles.
-    fn reserve(&mut self, count: usize, allowance: Allowance) -> Result<(), Error> {
-        if count > self.rows.capacity() {
-            // Moving needs both copies at once, so the last move is made well below the limit.
-            let most = (allowance.bytes / TILE_BYTES + 1).max(count);
-            let capacity = if count * 4 > most { most } else { count * 2 };
-            let mut rows = Buffer::new(capacity).ok_or_else(|| allowance.exceeded())?;
-            for chunk in self.rows.chunks(CHUNK) {
-                allowance.control.check()?;
-                chunk.iter().for_each(|&tile| rows.push(tile));
-            }
-            self.rows = rows;
-        }
-        Ok(())
-    }
-
-    /// Adds empty tiles until there are `count`.
-    fn extend_to(&mut self, count: usize, allowance: Allowance) -> Result<(), Error> {
-        self.reserve(count, allowance)?;
-        while self.rows.len() + CHUNK < count {
-            allowance.control.check()?;
-            self.rows.extend_to(self.rows.len() + CHUNK, Rows([0; SIDE]));
-        }
-        self.rows.extend_to(count, Rows([0; SIDE]));
-        self.extents.resize(count, Extent::default());
-        Ok(())
-    }
 }
 
 /// The tile that holds a coordinate, and the offset into it.

@@ -6,7 +6,7 @@ mod table;
 pub(crate) use entry::{Builtin, Class};
 
 use super::reader::quoted;
-use super::{Format, Pattern, ReadError, apgcode, read_as};
+use super::{Format, Pattern, ReadError, apgcode, read};
 use crate::engine::{Control, Settings};
 
 pub(crate) fn builtins() -> &'static [Builtin] {
@@ -21,7 +21,7 @@ pub(crate) fn builtin(name: &str) -> Option<&'static Builtin> {
 pub(crate) fn named(name: &str) -> Result<Pattern, ReadError> {
     let name = name.trim();
     if apgcode::looks_like(name) {
-        let parsed = read_as(name, Format::Apgcode, Settings::default(), &Control::default());
+        let parsed = read(name, Format::Apgcode, Settings::default(), &Control::default());
         return parsed.map_err(ReadError::new)?.into_result(name);
     }
     builtin(name).map(Builtin::pattern).ok_or_else(|| {

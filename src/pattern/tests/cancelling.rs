@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use super::*;
-use crate::engine::{Control, Error};
-use crate::pattern::{WriteError, named, read_as, to_text, write_as};
+use crate::engine::Error;
+use crate::pattern::{WriteError, named, read, to_text, write_as};
 
 fn cancelled() -> Control {
     let control = Control::default();
@@ -23,7 +23,7 @@ fn every_format_reports_that_it_was_cancelled() {
     let glider = named("glider").unwrap();
     for format in Format::ALL {
         let text = to_text(&glider, format, &Control::default()).unwrap();
-        let read = read_as(&text, format, Settings::default(), &cancelled());
+        let read = read(&text, format, Settings::default(), &cancelled());
         assert!(matches!(read, Err(Error::Cancelled)), "{format}");
         let mut out = Vec::new();
         let written = write_as(&glider, format, &mut out, &cancelled());

@@ -157,7 +157,7 @@ proptest! {
                 prop_assert!(problem.fix.iter().all(|fix| text.get(fix.span.clone()).is_some()));
             }
             if format == Format::Rle && parsed.first_error().is_none() {
-                let tidy = crate::pattern::tidy(&text, &parsed).unwrap();
+                let tidy = crate::pattern::tidy_rle(&text, &parsed, &Control::default()).unwrap();
                 let again = parse(&tidy, format, Settings::default()).into_result(&tidy);
                 prop_assert!(again.is_ok_and(|it| it.universe.runs().eq(parsed.pattern.universe.runs())), "{tidy:?}");
             }

@@ -9,7 +9,7 @@ mod saved;
 mod writing;
 
 use super::{Format, Parsed, Pattern, ReadError, decode, detect, parse};
-use crate::engine::{Settings, Universe};
+use crate::engine::{Control, Settings, Universe};
 
 const GLIDER: &str = ".O.|..O|OOO";
 

@@ -1,12 +1,13 @@
 //! Other cells in the same text, and tidy RLE.
 
 use super::*;
-use crate::pattern::{rewrite, tidy};
+use crate::pattern::{replace_cells, tidy_rle};
 
 fn advanced(text: &str) -> Result<String, String> {
     let (format, mut pattern) = (detect(text).unwrap(), parsed(text).pattern);
     pattern.universe.step(1).unwrap();
-    rewrite(text, format, pattern.universe).map_err(|error| error.to_string())
+    replace_cells(text, format, &pattern.universe, &Control::default())
+        .map_err(|error| error.to_string())
 }
 
 #[track_caller]
@@ -16,8 +17,8 @@ fn check(text: &str, expected: &str) {
 
 #[track_caller]
 fn check_tidy(text: &str, expected: &str) {
-    assert_eq!(tidy(text, &parsed(text)).unwrap(), expected);
-    assert_eq!(tidy(expected, &parsed(expected)).unwrap(), expected);
+    assert_eq!(tidy_rle(text, &parsed(text), &Control::default()).unwrap(), expected);
+    assert_eq!(tidy_rle(expected, &parsed(expected), &Control::default()).unwrap(), expected);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::pattern::shape::{Orientation, Shape};
-use crate::pattern::{Class, builtins, rewrite, written};
+use crate::pattern::{Class, builtins, replace_cells, to_text};
 
 const RULES: [&str; 7] =
     ["B3/S23", "B36/S23", "B2/S", "B3/S2-i34q", "B2/S34H", "B01/S2", "B3/S23:T1000,1000"];
@@ -53,7 +53,7 @@ proptest! {
     #[test]
     fn every_format_gives_back_what_it_holds(pattern in patterns()) {
         for format in formats() {
-            let text = written(&pattern, format).unwrap();
+            let text = to_text(&pattern, format, &Control::default()).unwrap();
             let detected = detect(&text).unwrap();
             let Parsed { pattern: back, problems, .. } = parsed(&text);
             prop_assert_eq!((detected, problems), (format, Vec::new()), "{}", text);
@@ -78,7 +78,7 @@ proptest! {
         prop_assume!(pattern.universe.population() > 0);
         other.set_rule(pattern.universe.rule().clone()).unwrap();
         for format in formats().filter(|&it| it != Format::Cells || other.rule().grid().is_none()) {
-            let text = rewrite(&written(&pattern, format).unwrap(), format, other.clone()).unwrap();
+            let text = replace_cells(&to_text(&pattern, format, &Control::default()).unwrap(), format, &other, &Control::default()).unwrap();
             let Parsed { pattern: back, problems, .. } = parse(&text, format, Settings::default());
             prop_assert_eq!(problems, [], "{}", text);
             prop_assert_eq!(Shape::of(&back.universe), Shape::of(&other), "{}", text);
@@ -94,12 +94,17 @@ fn an_apgcode_is_the_same_in_every_phase_and_orientation() {
         |class| matches!(class, Class::StillLife | Class::Oscillator(_) | Class::Spaceship(_));
     for builtin in builtins().iter().filter(|builtin| repeats(builtin.class)) {
         let mut universe = builtin.pattern().universe;
-        let code = written(&universe.clone().into(), Format::Apgcode).unwrap();
-        assert_eq!(written(&load(&code), Format::Apgcode).unwrap(), code);
+        let code = to_text(&universe, Format::Apgcode, &Control::default()).unwrap();
+        assert_eq!(to_text(&load(&code), Format::Apgcode, &Control::default()).unwrap(), code);
         for orientation in Orientation::ALL {
             universe.step(1).unwrap();
             let turned = crate::pattern::shape::turned(&universe, orientation, (-7, 50)).unwrap();
-            assert_eq!(written(&turned.into(), Format::Apgcode).unwrap(), code, "{}", builtin.name);
+            assert_eq!(
+                to_text(&turned, Format::Apgcode, &Control::default()).unwrap(),
+                code,
+                "{}",
+                builtin.name
+            );
         }
     }
 }

@@ -3,12 +3,14 @@
 use std::{fs, io};
 
 use super::*;
-use crate::pattern::{named, save, write_atomically, written};
+use crate::pattern::{named, save_as, to_text, write_atomically};
 
 #[test]
 fn the_text_of_each_format() {
     let pattern = load("#CXRLE Pos=-1,-1 Gen=4\n#N Glider\n#C Flies\nx = 3, y = 3\nbo$2bo$3o!");
-    let check = |format, expected: &str| assert_eq!(written(&pattern, format).unwrap(), expected);
+    let check = |format, expected: &str| {
+        assert_eq!(to_text(&pattern, format, &Control::default()).unwrap(), expected)
+    };
     check(
         Format::Rle,
         "#CXRLE Pos=-1,-1 Gen=4\n#N Glider\n#C Flies\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n",
@@ -36,13 +38,19 @@ fn apgcodes_are_those_of_the_census() {
         ("LWSS", "xq4_6frc"),
         ("HWSS", "xq4_27deee6"),
     ] {
-        assert_eq!(written(&named(name).unwrap(), Format::Apgcode).unwrap().trim_end(), code);
+        assert_eq!(
+            to_text(&named(name).unwrap(), Format::Apgcode, &Control::default())
+                .unwrap()
+                .trim_end(),
+            code
+        );
     }
 }
 
 #[test]
 fn what_a_format_cannot_hold_is_refused() {
-    let refusal = |pattern, format| written(&pattern, format).unwrap_err().to_string();
+    let refusal =
+        |pattern, format| to_text(&pattern, format, &Control::default()).unwrap_err().to_string();
     assert!(refusal(named("diehard").unwrap(), Format::Apgcode).ends_with("it dies"));
     assert!(refusal(named("r-pentomino").unwrap(), Format::Apgcode).contains("does not repeat"));
     assert!(refusal(load("o1000000$1000000bo!"), Format::Cells).contains("256 MiB"));
@@ -51,14 +59,17 @@ fn what_a_format_cannot_hold_is_refused() {
 #[test]
 fn a_line_end_in_a_name_does_not_become_cells() {
     let pattern = Pattern { name: Some("a\nOOOO".into()), ..named("glider").unwrap() };
-    assert_eq!(picture(&load(&written(&pattern, Format::Cells).unwrap()).universe), GLIDER);
+    assert_eq!(
+        picture(&load(&to_text(&pattern, Format::Cells, &Control::default()).unwrap()).universe),
+        GLIDER
+    );
 }
 
 #[test]
 fn saving_goes_by_the_extension() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("glider.CELLS.gz");
-    save(&named("glider").unwrap(), &path).unwrap();
+    save_as(&named("glider").unwrap(), &path, &Control::default()).unwrap();
     let bytes = fs::read(&path).unwrap();
     assert_eq!(bytes[..2], [0x1f, 0x8b]);
     assert!(

@@ -8,12 +8,11 @@ use crate::engine::Control;
 use crate::game::text;
 use crate::pattern::{self, Format, rle};
 use crate::server::document::Document;
-use crate::workbench;
 
 /// The patterns of a document, in order. The list means nothing once `control` is cancelled.
 pub(super) fn find(document: &Document, control: &Control) -> Vec<Excerpt> {
     let source = String::from(&document.text);
-    if let Some(format) = declared_format(document, &source) {
+    if let Some(format) = declared_format(document, &source, control) {
         return whole_file(&source, format, control);
     }
     let mut start = 0;
@@ -41,7 +40,7 @@ pub(super) fn find(document: &Document, control: &Control) -> Vec<Excerpt> {
 }
 
 /// The format of a document whose name or language says that it is a pattern file.
-fn declared_format(document: &Document, source: &str) -> Option<Format> {
+fn declared_format(document: &Document, source: &str, control: &Control) -> Option<Format> {
     let path = Path::new(document.uri.path());
     let (language, named) = (document.language.to_lowercase(), Format::from_path(path));
     let spoken = fences::format_of(&language);
@@ -51,7 +50,7 @@ fn declared_format(document: &Document, source: &str) -> Option<Format> {
     if spoken.is_none() && (named.is_none() || is_shared && !is_ours()) {
         return None;
     }
-    workbench::format_of(source, path).or(spoken)
+    pattern::recognize(source, path, control).or(spoken)
 }
 
 fn whole_file(source: &str, format: Format, control: &Control) -> Vec<Excerpt> {
