@@ -1,11 +1,11 @@
 use super::*;
 use crate::engine::{Control, Universe};
-use crate::pattern::shape::{Orientation, turned};
-use crate::pattern::{Class, Format, builtins, named, parse};
+use crate::pattern::shape::{Orientation, place};
+use crate::pattern::{Class, Format, builtins, parse};
 
 fn universe(source: &str) -> Universe {
     let rle = || parse(source, Format::Rle, Default::default()).into_result(source);
-    named(source).or_else(|_| rle()).unwrap().universe
+    crate::load::Loader::default().given(source).or_else(|_| rle()).unwrap().universe
 }
 
 /// Several patterns, each with its top left corner at a place.
@@ -88,7 +88,8 @@ fn a_name_holds_in_every_phase_and_orientation() {
         let mut phase = universe(name);
         for orientation in Orientation::ALL {
             phase.step(23).unwrap();
-            let report = report(&turned(&phase, orientation, (-99, 1 << 61)).unwrap());
+            let report =
+                report(&place(&phase, orientation, (-99, 1 << 61), &Control::default()).unwrap());
             assert_eq!((report.name.map(|it| it.name), report.elapsed), (Some(name), 0));
         }
     }

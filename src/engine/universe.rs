@@ -122,11 +122,6 @@ impl Universe {
         self.set_run(x, y, 1, alive)
     }
 
-    /// Kills every cell. The generation stays.
-    pub(crate) fn clear(&mut self) {
-        self.store = Store::default();
-    }
-
     /// Sets `length` cells from (x, y) rightwards, or fails at once and sets none.
     pub(crate) fn set_run(
         &mut self,

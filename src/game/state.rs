@@ -90,11 +90,6 @@ impl Game {
         *self = Self { metadata, ..Self::resume(universe, changes, origin) };
     }
 
-    /// A copy of this generation, with the name, author and comments that the game began with.
-    pub(crate) fn to_pattern(&self) -> Pattern {
-        Pattern::from_parts(Universe::clone(self.universe()), &self.metadata)
-    }
-
     pub(crate) fn set_metadata(&mut self, metadata: &Metadata) {
         if *self.metadata != *metadata {
             self.metadata = Arc::new(metadata.clone());

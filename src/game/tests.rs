@@ -105,7 +105,8 @@ fn metadata_outlasts_every_operation() {
     change_rule(&mut game, "B3/S23:T10,5").unwrap();
     game.erase();
     game.restart(game.universe().clone(), Changes::default(), (0, 0));
-    let Pattern { universe, name, author, comments, .. } = game.to_pattern();
+    let Pattern { universe, name, author, comments, .. } =
+        Pattern::from_parts(Universe::clone(game.universe()), game.metadata());
     assert_eq!((name.as_deref(), author.as_deref()), (Some("Blinker"), Some("Conway")));
     assert_eq!(comments, ["Period 2."]);
     assert_eq!((universe.generation(), universe.population()), (4, 0));
@@ -137,7 +138,8 @@ fn erasing_leaves_no_births_or_deaths() {
 fn every_slow_operation_can_be_cancelled_and_changes_nothing() {
     let mut game = game(R_PENTOMINO, "Life");
     step(&mut game, 10);
-    let (before, pattern, control) = (state(&game), game.to_pattern(), Control::default());
+    let (before, pattern, control) =
+        (state(&game), Pattern::from(Universe::clone(game.universe())), Control::default());
     control.cancel();
     for outcome in [
         game.step(-1, &control),

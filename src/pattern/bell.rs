@@ -19,11 +19,7 @@ pub(crate) const DEFAULT_WIDTH: u64 = 79;
 const MAX_GAP: u64 = 100;
 
 /// Whether `text` only moves and draws, so that reading it needs no interpreter.
-pub(crate) fn is_picture(text: &str) -> bool {
-    only_draws(text, &Control::default())
-}
-
-/// [`is_picture`], whose result means nothing once `control` is cancelled.
+/// The answer means nothing once `control` is cancelled.
 pub(crate) fn only_draws(text: &str, control: &Control) -> bool {
     body(Text::new(text, control))
         .all(|line| rule_command(line).is_some() || is_picture_line(line.text))

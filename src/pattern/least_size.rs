@@ -182,13 +182,13 @@ fn gap_bytes(tree: &Quadtree, measures: &[Measure], bounds: Bounds) -> u128 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::pattern::{named, to_text};
+    use crate::pattern::{builtin, to_text};
 
     #[test]
     fn the_bounds_are_below_the_true_sizes_and_near_them() {
         let control = Control::default();
         for (name, generations) in [("gosper glider gun", 30_000), ("acorn", 6000)] {
-            let mut universe = named(name).unwrap().universe;
+            let mut universe = builtin(name).unwrap().pattern().universe;
             universe.step(generations).unwrap();
             let tree = universe.to_tree(&control).unwrap();
             let root = |measures: &[Measure]| measures.last().unwrap().bytes;

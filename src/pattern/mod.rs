@@ -37,7 +37,7 @@ mod write;
 mod writer;
 
 pub(crate) use atomic::{write_atomically, write_file};
-pub(crate) use builtin::{Builtin, Class, advice, builtin, builtins, is_same_name, named};
+pub(crate) use builtin::{Builtin, Class, advice, builtin, builtins, is_same_name};
 pub(crate) use decode::{MAX_FILE_SIZE, check_plain, decode, decode_owned, read_bytes};
 pub(crate) use detect::{could_be_keys, detect, recognize, starts_with_keys};
 pub use format::{Format, UnknownFormat};

@@ -90,20 +90,6 @@ fn could_fit(length: u64, settings: Settings) -> bool {
     sample.set_run(0, 0, RUN_PIECE, true).is_ok()
 }
 
-/// [`place`] in the same orientation, for a caller that has no `Control`.
-pub(crate) fn moved(universe: &Universe, corner: (i64, i64)) -> Result<Universe, Error> {
-    turned(universe, Orientation::SAME, corner)
-}
-
-/// [`place`], for a caller that has no `Control`.
-pub(crate) fn turned(
-    universe: &Universe,
-    orientation: Orientation,
-    corner: (i64, i64),
-) -> Result<Universe, Error> {
-    place(universe, orientation, corner, &Control::default())
-}
-
 /// A copy in an orientation, with its top left corner at `corner`.
 pub(crate) fn place(
     universe: &Universe,

@@ -210,11 +210,6 @@ impl Workbench {
         &self.objects.current().state.metadata
     }
 
-    /// A copy of the current object.
-    pub(crate) fn to_pattern(&self) -> Pattern {
-        Pattern::from_parts(self.objects.current().universe().clone(), self.metadata())
-    }
-
     /// What the current object's latest generation changed.
     pub(crate) fn changes(&self) -> Changes {
         self.objects.current().state.changes

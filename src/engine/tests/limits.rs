@@ -73,7 +73,7 @@ fn cells_stay_on_their_grid() {
     let mut universe = universe("Life", &picture("*", 5, 0), Algorithm::Auto);
     let grid = Bounds { x: -5, y: -2, width: 10, height: 5 };
     assert_eq!(universe.set_rule("Life:T10,5".parse().unwrap()), Err(Error::OutsideGrid { grid }));
-    universe.clear();
+    universe.set(5, 0, false).unwrap();
     universe.set_rule("Life:T10,5".parse().unwrap()).unwrap();
     assert_eq!(universe.set_run(0, 0, 6, true), Err(Error::OutsideGrid { grid }));
 }

@@ -5,28 +5,12 @@ mod table;
 
 pub(crate) use entry::{Builtin, Class};
 
-use super::reader::quoted;
-use super::{Format, Pattern, ReadError, apgcode, read};
-use crate::engine::{Control, Settings};
-
 pub(crate) fn builtins() -> &'static [Builtin] {
     table::BUILTINS
 }
 
 pub(crate) fn builtin(name: &str) -> Option<&'static Builtin> {
     builtins().iter().find(|each| each.names().any(|other| is_same_name(other, name)))
-}
-
-/// A built-in pattern by its name, or the object of an apgcode.
-pub(crate) fn named(name: &str) -> Result<Pattern, ReadError> {
-    let name = name.trim();
-    if apgcode::looks_like(name) {
-        let parsed = read(name, Format::Apgcode, Settings::default(), &Control::default());
-        return parsed.map_err(ReadError::new)?.into_result(name);
-    }
-    builtin(name).map(Builtin::pattern).ok_or_else(|| {
-        ReadError::new(format!("no pattern is named {}: {}", quoted(name), advice(name, [])))
-    })
 }
 
 /// What to try in place of a name that no pattern has, given the names of the user's `own` patterns.

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::*;
 use crate::engine::Error;
-use crate::pattern::{WriteError, named, read, to_text, write_as};
+use crate::pattern::{WriteError, builtin, read, to_text, write_as};
 
 fn cancelled() -> Control {
     let control = Control::default();
@@ -13,14 +13,14 @@ fn cancelled() -> Control {
 }
 
 fn gun_at(generation: u64) -> Universe {
-    let mut gun = named("gosper glider gun").unwrap().universe;
+    let mut gun = builtin("gosper glider gun").unwrap().pattern().universe;
     gun.step(generation).unwrap();
     gun
 }
 
 #[test]
 fn every_format_reports_that_it_was_cancelled() {
-    let glider = named("glider").unwrap();
+    let glider = builtin("glider").unwrap().pattern();
     for format in Format::ALL {
         let text = to_text(&glider, format, &Control::default()).unwrap();
         let read = read(&text, format, Settings::default(), &cancelled());

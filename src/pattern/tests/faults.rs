@@ -5,7 +5,7 @@ use std::io::Write;
 use proptest::prelude::*;
 
 use super::*;
-use crate::pattern::{MAX_FILE_SIZE, named};
+use crate::pattern::MAX_FILE_SIZE;
 
 /// The text has one problem, which starts as `expected` does.
 #[track_caller]
@@ -105,12 +105,6 @@ fn files_that_are_not_text_are_named() {
     assert!(message(b"PK\x03\x04\0\0").contains("zip archive"));
     assert!(message(b"\x89PNG\r\n\x1a\n\0\0\0\r").contains("binary file"));
     assert!(message(b"\x1f\x8b\x08\0\0").contains("broken gzip"));
-}
-
-#[test]
-fn a_near_miss_suggests_a_name() {
-    assert!(named("acron").err().unwrap().to_string().ends_with("did you mean `acorn`?"));
-    assert_eq!(named("GOSPER_glider gun").unwrap().universe.population(), 36);
 }
 
 const PIECES: [&str; 28] = [

@@ -98,7 +98,9 @@ fn an_apgcode_is_the_same_in_every_phase_and_orientation() {
         assert_eq!(to_text(&load(&code), Format::Apgcode, &Control::default()).unwrap(), code);
         for orientation in Orientation::ALL {
             universe.step(1).unwrap();
-            let turned = crate::pattern::shape::turned(&universe, orientation, (-7, 50)).unwrap();
+            let turned =
+                crate::pattern::shape::place(&universe, orientation, (-7, 50), &Control::default())
+                    .unwrap();
             assert_eq!(
                 to_text(&turned, Format::Apgcode, &Control::default()).unwrap(),
                 code,

@@ -3,7 +3,7 @@
 use std::{fs, io};
 
 use super::*;
-use crate::pattern::{named, save_as, to_text, write_atomically};
+use crate::pattern::{builtin, save_as, to_text, write_atomically};
 
 #[test]
 fn the_text_of_each_format() {
@@ -39,7 +39,7 @@ fn apgcodes_are_those_of_the_census() {
         ("HWSS", "xq4_27deee6"),
     ] {
         assert_eq!(
-            to_text(&named(name).unwrap(), Format::Apgcode, &Control::default())
+            to_text(&builtin(name).unwrap().pattern(), Format::Apgcode, &Control::default())
                 .unwrap()
                 .trim_end(),
             code
@@ -51,14 +51,17 @@ fn apgcodes_are_those_of_the_census() {
 fn what_a_format_cannot_hold_is_refused() {
     let refusal =
         |pattern, format| to_text(&pattern, format, &Control::default()).unwrap_err().to_string();
-    assert!(refusal(named("diehard").unwrap(), Format::Apgcode).ends_with("it dies"));
-    assert!(refusal(named("r-pentomino").unwrap(), Format::Apgcode).contains("does not repeat"));
+    assert!(refusal(builtin("diehard").unwrap().pattern(), Format::Apgcode).ends_with("it dies"));
+    assert!(
+        refusal(builtin("r-pentomino").unwrap().pattern(), Format::Apgcode)
+            .contains("does not repeat")
+    );
     assert!(refusal(load("o1000000$1000000bo!"), Format::Cells).contains("256 MiB"));
 }
 
 #[test]
 fn a_line_end_in_a_name_does_not_become_cells() {
-    let pattern = Pattern { name: Some("a\nOOOO".into()), ..named("glider").unwrap() };
+    let pattern = Pattern { name: Some("a\nOOOO".into()), ..builtin("glider").unwrap().pattern() };
     assert_eq!(
         picture(&load(&to_text(&pattern, Format::Cells, &Control::default()).unwrap()).universe),
         GLIDER
@@ -69,7 +72,7 @@ fn a_line_end_in_a_name_does_not_become_cells() {
 fn saving_goes_by_the_extension() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("glider.CELLS.gz");
-    save_as(&named("glider").unwrap(), &path, &Control::default()).unwrap();
+    save_as(&builtin("glider").unwrap().pattern(), &path, &Control::default()).unwrap();
     let bytes = fs::read(&path).unwrap();
     assert_eq!(bytes[..2], [0x1f, 0x8b]);
     assert!(

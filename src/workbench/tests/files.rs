@@ -179,7 +179,9 @@ fn name_author_and_comments_come_in_with_read_and_go_out_with_write() {
 #[test]
 fn a_pattern_comes_back_as_it_went_in() {
     let given = crate::read(b"#N Row\n#O Ann\n#C Three cells.\n3o!").unwrap();
-    let back = Workbench::from_pattern(given.clone(), 12, 6).to_pattern();
+    let bench = Workbench::from_pattern(given.clone(), 12, 6);
+    let back =
+        crate::pattern::Pattern::from_parts(Universe::clone(&bench.universe()), bench.metadata());
     assert!(back.universe.cells().eq(given.universe.cells()));
     assert_eq!(back.into_parts().1, given.into_parts().1);
 }
