@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::allowance::Allowance;
 use super::kernel::Kernel;
-use super::{Algorithm, Control};
+use super::{Algorithm, Control, Rule};
 
 /// How long a thread waits for the others before it sleeps.
 const SPIN: Duration = Duration::from_micros(100);
@@ -15,6 +15,7 @@ pub(super) struct RunContext<'a> {
     /// The generation that the cells are at. An algorithm keeps this true, after an error too.
     pub(super) generation: u64,
     pub(super) target: u64,
+    pub(super) rule: &'a Rule,
     pub(super) kernel: Kernel<'a>,
     pub(super) engine: Algorithm,
     pub(super) threads: usize,

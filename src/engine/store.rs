@@ -8,29 +8,37 @@ use super::context::RunContext;
 use super::hashlife::{Tables, WorkBudget};
 use super::pace::{Pace, Unlimited};
 use super::tiles::TILE_BYTES;
-use super::{Algorithm, Changes, Error};
+use super::{Algorithm, Changes, Error, Rule};
 
-/// Cells, and what has been learned by running them under one rule.
+/// Cells, and what has been learned by running them.
 #[derive(Clone, Default)]
 pub(super) struct Store {
     pub(super) cells: Cells,
     pace: Pace,
-    /// Shared by all clones, so that a snapshot costs nothing here and still runs fast. A run takes
-    /// the tables out, and one that finds none starts its own.
-    tables: Arc<Mutex<Option<Tables>>>,
+    tables: Arc<SharedTables>,
 }
+
+/// The one set of HashLife's tables that a universe shares with all that descend from it, and the
+/// rule that they hold results for. So snapshots keep no tables of their own alive, outside the
+/// memory limit. A run takes the tables out, and one that finds none for its rule starts afresh.
+type SharedTables = Mutex<Option<(Rule, Tables)>>;
 
 impl Store {
     pub(super) fn new(cells: Cells) -> Self {
         Self { cells, ..Self::default() }
     }
 
-    /// Drops all that was learned, because the rule or the generation's parity changed.
+    /// No cells, and the same tables.
+    pub(super) fn blank(&self) -> Self {
+        Self { tables: Arc::clone(&self.tables), ..Self::default() }
+    }
+
+    /// Drops what was learned about these cells, because the rule changed.
     pub(super) fn forget(&mut self) {
         if let Cells::Tiles(tiles) = &mut self.cells {
             tiles.forget();
         }
-        (self.pace, self.tables) = Default::default();
+        self.pace = Pace::default();
     }
 
     /// Does `work` in the memory that HashLife's tables leave, and if that is too little, again
@@ -116,15 +124,20 @@ impl Store {
 
     fn run_stint(&mut self, context: &mut RunContext) -> Result<(), Error> {
         // HashLife's tables are worth keeping for its next trial, but not at the tiles' expense.
-        // The tiles get room to double, and a tree's count of them may be short by half.
+        // The tiles get room to double. A tree's estimate of them may be half the true number.
         let margin = if matches!(self.cells, Cells::Tree(_)) { 4.0 } else { 2.0 };
         let wanted = margin * self.cells.tiles_needed(context.control())? * TILE_BYTES as f64;
         let room = context.allowance.less(wanted as usize).bytes;
-        lock(&self.tables).take_if(|tables| tables.memory() > room);
+        lock(&self.tables).take_if(|(_, tables)| tables.memory() > room);
         let (start, tiles) = (context.generation, self.cells.tiles(context.allowance)?);
         let work = tiles.run(context, self.pace.stint())?;
         self.pace.ran_tiles(work, context.generation - start, tiles.count());
         Ok(())
+    }
+
+    #[cfg(test)]
+    pub(super) fn has_tables(&self) -> bool {
+        lock(&self.tables).is_some()
     }
 
     pub(super) fn drop_tables(&self) {
@@ -141,16 +154,16 @@ impl Store {
     }
 }
 
-fn lock(tables: &Mutex<Option<Tables>>) -> MutexGuard<'_, Option<Tables>> {
+fn lock(tables: &SharedTables) -> MutexGuard<'_, Option<(Rule, Tables)>> {
     tables.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn beside<T>(
-    tables: &Mutex<Option<Tables>>,
+    tables: &SharedTables,
     allowance: Allowance,
     mut work: impl FnMut(Allowance) -> Result<T, Error>,
 ) -> Result<T, Error> {
-    let held = lock(tables).as_ref().map_or(0, Tables::memory);
+    let held = lock(tables).as_ref().map_or(0, |(_, tables)| tables.memory());
     match work(allowance.less(held)) {
         Err(Error::Memory { .. }) if held > 0 => {
             lock(tables).take();
@@ -162,7 +175,7 @@ fn beside<T>(
 
 fn hash(
     cells: &mut Cells,
-    shared: &Mutex<Option<Tables>>,
+    shared: &SharedTables,
     context: &mut RunContext,
     budget: &mut impl WorkBudget,
 ) -> Result<(), Error> {
@@ -174,10 +187,12 @@ fn hash(
     let mut tree = beside(shared, left, |left| Ok(cells.as_tree(left)?.0))?;
     *cells = Cells::Tree(Arc::clone(&tree));
     let room = context.allowance.less(tree.memory()).bytes;
-    let mut tables =
-        lock(shared).take().filter(|tables| tables.memory() <= room).unwrap_or_default();
+    let kept = lock(shared)
+        .take()
+        .filter(|(rule, tables)| rule == context.rule && tables.memory() <= room);
+    let mut tables = kept.map_or_else(Tables::default, |(_, tables)| tables);
     let outcome = tables.run(&mut tree, context, budget);
     *cells = Cells::Tree(tree);
-    *lock(shared) = tables.are_usable().then_some(tables);
+    *lock(shared) = tables.are_usable().then(|| (context.rule.clone(), tables));
     outcome
 }

@@ -49,6 +49,12 @@ impl Universe {
         Self { rule, generation: 0, settings, reserved: 0, instructions, store: Store::default() }
     }
 
+    /// An empty universe at generation 0 with this one's settings. The two share HashLife's tables,
+    /// as clones do, so that one memory limit covers them.
+    pub(crate) fn blank(&self, rule: Rule) -> Self {
+        Self { settings: self.settings, store: self.store.blank(), ..Self::new(rule) }
+    }
+
     /// The rule that the cells follow.
     pub fn rule(&self) -> &Rule {
         &self.rule
@@ -223,6 +229,7 @@ impl Universe {
         let mut context = RunContext {
             generation: self.generation,
             target: target.ok_or(Error::GenerationLimit)?,
+            rule: &self.rule,
             kernel: Kernel { logic: self.rule.logic(), instructions: self.instructions },
             engine: self.settings.engine,
             threads: self.settings.threads,

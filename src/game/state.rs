@@ -157,7 +157,7 @@ impl Game {
         Some(born)
     }
 
-    /// Advances, or goes back when `generations` is negative, at most to the earliest memory.
+    /// Advances, or goes back when `generations` is negative, at most to the earliest snapshot.
     pub(crate) fn step(&mut self, generations: i128, control: &Control) -> Result<(), Error> {
         let distance = u64::try_from(generations.unsigned_abs()).unwrap_or(u64::MAX);
         match generations.signum() {
@@ -187,7 +187,7 @@ impl Game {
             universe.reserve(held + previous.memory());
             Some(Arc::new(previous))
         } else {
-            // It only colours births, so a game that is short of memory does without.
+            // `previous` only serves to colour births, so a game that is short of memory does without.
             None
         };
         let changes = universe.step_counting(control)?;
@@ -270,8 +270,7 @@ impl Game {
 
     /// A universe with this one's generation and settings.
     fn empty_universe(&self, rule: Rule) -> Universe {
-        let mut universe = Universe::new(rule);
-        universe.configure(self.universe().settings());
+        let mut universe = self.universe().blank(rule);
         universe.set_generation(self.now.generation());
         universe
     }
@@ -340,7 +339,7 @@ impl Game {
 }
 
 fn corner(rule: &Rule) -> (i64, i64) {
-    // A tube is infinite one way, and there the text starts at 0.
+    // A grid may be infinite along one axis, and on that axis the text starts at 0.
     let start = |edge: i64, length: u64| if length >> 62 == 0 { edge } else { 0 };
     rule.grid().map_or((0, 0), |grid| {
         let bounds = grid.bounds();

@@ -65,9 +65,7 @@ pub(super) fn between(a: Point, b: Point) -> Bounds {
 
 /// An empty set with the memory limit of `like`.
 pub(super) fn none(like: &Universe) -> Universe {
-    let mut set = Universe::new(Rule::default());
-    set.configure(like.settings());
-    set
+    like.blank(Rule::default())
 }
 
 /// The live cells in an area, and how many cells had to be looked at.

@@ -17,7 +17,7 @@ pub(super) type Stroke = ((i64, i64, u64), bool);
 /// Generations that are still to come.
 #[derive(Clone, Copy)]
 pub(super) struct Run {
-    /// `G` leaves more than any universe can reach.
+    /// For the endless run of `G`, this is more than any universe can reach.
     pub(super) left: u64,
     pub(super) stride: u64,
     /// Generations since the run began, to tell when the screen is due.
@@ -65,9 +65,7 @@ impl Object {
 
     /// A universe with this one's rule and limits, and no cells.
     pub(super) fn blank(&self) -> Universe {
-        let mut blank = Universe::new(self.universe().rule().clone());
-        blank.configure(self.universe().settings());
-        blank
+        self.universe().blank(self.universe().rule().clone())
     }
 
     pub(super) fn check_still(&self) -> Result<()> {

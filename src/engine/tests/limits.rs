@@ -128,3 +128,20 @@ fn reserved_memory_counts_against_the_limit() {
     assert_eq!(live(&universe.copy(&control).unwrap()), soup(square(300), 4));
     assert!(universe.step_counting(&control).unwrap().births > 0);
 }
+
+#[test]
+fn universes_of_one_descent_keep_one_set_of_tables_and_never_mix_rules() {
+    let cells = soup(square(40), 6);
+    let life = universe("Life", &cells, Algorithm::HashLife);
+    let mut high_life = life.clone();
+    high_life.set_rule("HighLife".parse().unwrap()).unwrap();
+    let blank = life.blank(Rule::default());
+    for start in [&life, &high_life, &life] {
+        let mut later = start.clone();
+        later.step(32).unwrap();
+        assert_eq!(live(&later), naive_run(start.rule(), &cells, 0..32));
+        assert!(blank.store.has_tables());
+    }
+    blank.store.drop_tables();
+    assert!(!life.store.has_tables() && !high_life.store.has_tables());
+}
