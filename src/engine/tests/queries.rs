@@ -100,3 +100,15 @@ fn bad_trees_are_refused() {
         assert_eq!(universe.unwrap_err(), Error::BadTree { node: 2 });
     }
 }
+
+#[test]
+fn cells_come_in_reading_order_from_long_bands_and_full_squares() {
+    let dotted = (-5000..5000_i64).map(|at| (at * 100_003, at.pow(2) % 9001 - 4000));
+    let full = (0..200).flat_map(|y| (0..300).map(move |x| (x - 70, y + (1 << 40))));
+    let cells: Set = dotted.chain(full).chain([(9000, (1 << 40) + 9), (5, -1 << 62)]).collect();
+    let mut expected = Vec::from_iter(cells.iter().copied());
+    expected.sort_by_key(|&(x, y)| (y, x));
+    for universe in both(&cells) {
+        assert!(universe.cells().eq(expected.iter().copied()));
+    }
+}

@@ -108,24 +108,32 @@ impl Tiles {
 
     /// The runs in reading order, cut at the edges of tiles.
     pub(in crate::engine) fn runs(&self) -> impl Iterator<Item = Run> {
-        let mut tiles: Vec<_> =
-            self.live().map(|tile| (self.places[tile].1, self.places[tile].0, tile)).collect();
+        let entry = |tile: usize| {
+            let (column, row) = self.places[tile];
+            (row, column, tile, self.now.extents[tile].rows >> HALO)
+        };
+        let mut tiles: Vec<_> = self.live().map(entry).collect();
         tiles.sort_unstable();
         // A band is the tiles side by side. Each of its lines is read across all of them in turn.
-        let (mut band, mut at, mut line) = (0..0, 0, SIDE - 1);
+        // Empty lines are left out, so that a caller who watches for cancelling between two runs
+        // never waits for more than a line. `lines` has a bit for each that is not yet finished.
+        let (mut band, mut at, mut lines) = (0..0, 0, 0_u64);
         let words = std::iter::from_fn(move || {
             if at == band.end {
-                line = (line + 1) % SIDE;
-                if line == 0 {
+                lines &= lines.wrapping_sub(1);
+                if lines == 0 {
                     let row = tiles.get(at)?.0;
                     band = at..at + tiles[at..].partition_point(|tile| tile.0 == row);
+                    lines = tiles[band.clone()].iter().fold(0, |all, tile| all | tile.3);
                 }
                 at = band.start;
             }
-            let (row, column, tile) = tiles[at];
+            let ((row, column, tile, live_lines), line) =
+                (tiles[at], lines.trailing_zeros() as usize);
             at += 1;
             let Bounds { x, y, .. } = square((column, row));
-            Some(runs_of(x, y + line as i64, self.row(tile, line)))
+            let bits = if live_lines >> line & 1 == 1 { self.row(tile, line) } else { 0 };
+            Some(runs_of(x, y + line as i64, bits))
         });
         words.flatten()
     }

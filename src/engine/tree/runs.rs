@@ -1,10 +1,16 @@
 //! The runs of a tree in reading order, in little memory however wide the pattern is.
+//!
+//! A *band* is the nodes of one level that lie side by side and are not empty. Halving bands down to
+//! the leaves visits each node once, however sparse the pattern is. But shared nodes can make a band
+//! longer than any memory, so a long one is not halved. Each of its rows is walked down from the band.
 
 use super::{LEAF, Memo, Square, Tree};
 use crate::engine::bits::{Run, runs_of};
 
 /// From this level up, a node is entered only if the row has a live cell in it.
 const PRUNED: u8 = 12;
+/// A band of more nodes than this is not halved.
+const LONGEST_BAND: usize = 2048;
 
 impl Tree {
     /// The runs in reading order, cut at the edges of some nodes.
@@ -14,17 +20,31 @@ impl Tree {
             let [x, y] = [root.x, root.y].map(|place| place >> (root.level - level));
             Square { level, node: core[usize::from(x == 0) + 2 * usize::from(y == 0)], x, y }
         });
-        let mut scan =
-            Scan { tree: self, roots, y: i64::MIN, stack: Vec::new(), rows: Memo::default() };
+        let bands = [&roots[2..], &roots[..2]].map(|pair| band_of(pair.iter().copied())).into();
+        let mut scan = Scan {
+            tree: self,
+            bands,
+            band: Vec::new(),
+            y: 0,
+            stack: Vec::new(),
+            rows: Memo::default(),
+        };
         std::iter::from_fn(move || scan.next_piece())
             .flat_map(|(run, x, y, bits)| run.into_iter().chain(runs_of(x, y, bits)))
     }
 }
 
+fn band_of(squares: impl Iterator<Item = Square>) -> Vec<Square> {
+    squares.filter(|square| square.node != 0).collect()
+}
+
 /// Walks one row at a time from left to right.
 struct Scan<'a> {
     tree: &'a Tree,
-    roots: [Square; 4],
+    /// The bands that are still to come, the highest last.
+    bands: Vec<Vec<Square>>,
+    /// The squares of this band, each with a row above which it has no cell left to give.
+    band: Vec<(Square, i64)>,
     y: i64,
     /// The squares of this row that are still to come, the leftmost on top.
     stack: Vec<Square>,
@@ -52,7 +72,7 @@ impl Scan<'_> {
                     self.tree.leaf(node).row((self.y & 15) as usize).into(),
                 ));
             }
-            if self.tree.population_of(level, node) == 1 << (2 * level) {
+            if self.is_full(square) {
                 return Some((Some((x, self.y, 1 << level)), x, self.y, 0));
             }
             self.enter(self.tree.quarters(square));
@@ -64,18 +84,52 @@ impl Scan<'_> {
         self.stack.extend([quarters[west + 1], quarters[west]]);
     }
 
+    fn is_full(&self, Square { level, node, .. }: Square) -> bool {
+        self.tree.population_of(level, node) == 1 << (2 * level)
+    }
+
     /// Moves to the next row that has a live cell.
     fn next_row(&mut self) -> Option<()> {
-        self.y += 1;
-        loop {
+        while self.stack.is_empty() {
+            let Some(y) = self.band.iter().map(|&(_, next)| next).min() else {
+                self.next_band()?;
+                continue;
+            };
+            self.y = y;
             self.rows.clear();
-            match self.first_among(self.roots)? {
-                y if y == self.y => break,
-                y => self.y = y,
+            let mut band = std::mem::take(&mut self.band);
+            band.retain_mut(|(square, next)| {
+                if *next == y {
+                    let Some(row) = self.first_row(*square) else { return false };
+                    self.stack.extend((row == y).then_some(*square));
+                    *next = row.max(y + 1);
+                }
+                true
+            });
+            self.band = band;
+        }
+        self.stack.reverse();
+        Some(())
+    }
+
+    /// Moves to the highest band that is not to be halved.
+    fn next_band(&mut self) -> Option<()> {
+        loop {
+            let band = self.bands.pop()?;
+            // A full square gives a row as one run, and its halves would give it in pieces.
+            let stays_whole = |&square: &Square| square.level == LEAF || self.is_full(square);
+            if band.len() > LONGEST_BAND || band.iter().any(stays_whole) {
+                self.band.extend(band.into_iter().map(|square| (square, square.y)));
+                return Some(());
+            }
+            for west in [2, 0] {
+                let half = band_of(band.iter().flat_map(|&square| {
+                    let quarters = self.tree.quarters(square);
+                    [quarters[west], quarters[west + 1]]
+                }));
+                self.bands.extend((!half.is_empty()).then_some(half));
             }
         }
-        self.enter(self.roots);
-        Some(())
     }
 
     fn first_among(&mut self, quarters: [Square; 4]) -> Option<i64> {
