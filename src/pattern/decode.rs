@@ -101,13 +101,11 @@ fn gunzip(bytes: &[u8], control: &Control) -> io::Result<Option<Vec<u8>>> {
 }
 
 fn characters(bytes: &[u8]) -> Result<Cow<'_, str>, ReadError> {
-    // In `decode` a byte order mark overrules the encoding. Statistical detectors are no help
-    // without one, since patterns are no language: they take `3o!` for UTF-16.
-    let text = match (bytes, str::from_utf8(bytes)) {
-        ([0, 1..=255, ..], _) => UTF_16BE.decode(bytes).0,
-        ([1..=255, 0, ..], _) => UTF_16LE.decode(bytes).0,
-        (_, Ok(text)) => text.strip_prefix('\u{feff}').unwrap_or(text).into(),
-        (_, Err(_)) => WINDOWS_1252.decode(bytes).0,
+    // Statistical detectors are no help, since patterns are no language: they take `3o!` for UTF-16.
+    let text = match bytes {
+        [0xfe, 0xff, ..] | [0, 1..=255, ..] => UTF_16BE.decode(bytes).0,
+        [0xff, 0xfe, ..] | [1..=255, 0, ..] => UTF_16LE.decode(bytes).0,
+        [0xef, 0xbb, 0xbf, rest @ ..] | rest => utf8_or_latin1(rest),
     };
     if text.bytes().take(SAMPLE).any(|byte| byte == 0) {
         return Err(ReadError::new(match bytes {
@@ -116,4 +114,11 @@ fn characters(bytes: &[u8]) -> Result<Cow<'_, str>, ReadError> {
         }));
     }
     Ok(text)
+}
+
+/// Files that several people edited mix the two, so only the stray bytes are read as Latin-1.
+fn utf8_or_latin1(bytes: &[u8]) -> Cow<'_, str> {
+    let latin1 = |stray| WINDOWS_1252.decode_without_bom_handling(stray).0;
+    let pieces = bytes.utf8_chunks().flat_map(|it| [it.valid().into(), latin1(it.invalid())]);
+    str::from_utf8(bytes).map_or_else(|_| Cow::Owned(pieces.collect()), Cow::Borrowed)
 }

@@ -53,6 +53,15 @@ fn encodings() {
 }
 
 #[test]
+fn latin1_among_utf8() {
+    for mark in ["", "\u{feff}"] {
+        let bytes = [mark.as_bytes(), "#N Café ☃\n".as_bytes(), b"#O Andr\xe9\n3o!"].concat();
+        let Pattern { name, author, .. } = read(&bytes).unwrap();
+        assert_eq!([name.unwrap(), author.unwrap()], ["Café ☃", "André"]);
+    }
+}
+
+#[test]
 fn gzip() {
     check(|text| {
         let mut packed = flate2::write::GzEncoder::new(Vec::new(), Default::default());
