@@ -65,6 +65,26 @@ struct Measure {
     bytes: u128,
     /// Rows with a live cell.
     rows: u128,
+    /// Those lie in `top..end`, counted from the top of the node.
+    top: u128,
+    end: u128,
+}
+
+impl Measure {
+    /// This node and `other` together, where the top of `other` is `drop` rows lower.
+    fn joined(self, other: Self, drop: u128) -> Self {
+        let other = Self { top: other.top + drop, end: other.end + drop, ..other };
+        if self.rows == 0 || other.rows == 0 {
+            return if self.rows == 0 { other } else { self };
+        }
+        let overlap = self.end.min(other.end).saturating_sub(self.top.max(other.top));
+        Self {
+            bytes: self.bytes + other.bytes,
+            rows: self.rows + other.rows - overlap.min(self.rows).min(other.rows),
+            top: self.top.min(other.top),
+            end: self.end.max(other.end),
+        }
+    }
 }
 
 /// The measure of each node by its number, given the bytes of a square.
@@ -80,15 +100,17 @@ fn measure(
             TreeNode::Branch { level: SQUARE, .. } => {
                 let mut square = [0; 64];
                 draw(tree, measures.len() as u32, (0, 0), &mut square);
-                let rows = square.iter().filter(|&&row| row != 0).count();
-                Measure { bytes: square_bytes(&square).into(), rows: rows as u128 }
-            }
-            TreeNode::Branch { children, .. } => {
-                let [nw, ne, sw, se] = children.map(|child| measures[child as usize]);
+                let live = square.iter().rev().fold(0, |all, &row| all << 1 | u64::from(row != 0));
                 Measure {
-                    bytes: nw.bytes + ne.bytes + sw.bytes + se.bytes,
-                    rows: nw.rows.max(ne.rows) + sw.rows.max(se.rows),
+                    bytes: square_bytes(&square).into(),
+                    rows: live.count_ones().into(),
+                    top: live.trailing_zeros().into(),
+                    end: (64 - live.leading_zeros()).into(),
                 }
+            }
+            TreeNode::Branch { level, children } => {
+                let [nw, ne, sw, se] = children.map(|child| measures[child as usize]);
+                nw.joined(ne, 0).joined(sw.joined(se, 0), 1 << (level - 1))
             }
             TreeNode::Leaf(_) => Measure::default(),
         });
@@ -172,7 +194,9 @@ fn gap_bytes(tree: &Quadtree, measures: &[Measure], bounds: Bounds) -> u128 {
         let mut edge = i128::from(bounds.x);
         for &(_, x, number) in band {
             let digits = if x - edge > 1 { (x - edge).ilog10() + 1 } else { 0 };
-            bytes += measures[number as usize].rows * u128::from(digits);
+            // Before a row's first run are both a line end and a gap, and `run_bytes` counts one.
+            let line_end = digits > 0 && x == band[0].1;
+            bytes += measures[number as usize].rows * (u128::from(digits) + u128::from(line_end));
             edge = x + (1 << level);
         }
     }

@@ -60,10 +60,13 @@ fn writing_stops_half_way() {
 
 #[test]
 fn a_pattern_that_is_too_large_is_refused_before_any_is_written() {
-    let gun = gun_at(1_000_000_000);
-    for format in [Format::Rle, Format::Cells, Format::Life105, Format::Life106, Format::Bell] {
+    let guns = [250_000_000, 1_000_000_000].map(gun_at);
+    let formats = [Format::Rle, Format::Cells, Format::Life105, Format::Life106, Format::Bell];
+    for (gun, format) in
+        formats.map(|it| (&guns[1], it)).into_iter().chain([(&guns[0], Format::Rle)])
+    {
         let no_room: &mut [u8] = &mut [];
-        let written = write_as(&gun, format, no_room, &Control::default());
+        let written = write_as(gun, format, no_room, &Control::default());
         assert!(matches!(written, Err(WriteError::TooLarge(_))), "{format}: {written:?}");
     }
 }
