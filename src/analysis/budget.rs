@@ -7,12 +7,13 @@ const OVERHEAD: u128 = 100;
 /// A cell that is listed or followed on its own costs this many that the engine advances.
 pub(super) const LISTED: u128 = 15;
 
-/// The effort of a unit of work that is not the engine's, and of a word of a grid's array.
+/// The effort of a unit of work that the analysis does itself, outside the engine.
 const UNIT_EFFORT: u128 = 8;
+/// The effort of packing and unpacking one word of a bounded grid's dense array.
 const WORD_EFFORT: u128 = 16;
-/// A step on a bounded grid packs and unpacks at most this many words, and the bytes of its tiles.
+/// A grid's dense array has at most this many words, plus one for each byte of its tiles.
 const GRID_WORDS: u128 = 8192;
-/// The effort of a generation before any of its cells.
+/// The fixed effort of a generation, however few its cells.
 const STEP_EFFORT: u128 = 1000;
 /// Looking for an earliest generation holds up to this many universes at once.
 const REPLAYS: usize = 5;
@@ -50,7 +51,7 @@ pub(super) struct Budget<'a> {
     /// Whether it was the effort that ran out, so that a full search could tell more.
     pub is_cut_short: bool,
     pub max_memory: usize,
-    /// The bytes of that which are in use.
+    /// The bytes of `max_memory` that are in use.
     held: usize,
 }
 
@@ -80,7 +81,7 @@ impl<'a> Budget<'a> {
         Ok(())
     }
 
-    /// Pays only the effort of so much work.
+    /// Pays the effort of so much work, without counting it against the limit on work.
     pub(super) fn exert(&mut self, work: u128) -> Result<(), Stopped> {
         self.take_effort(work.saturating_mul(UNIT_EFFORT))
     }

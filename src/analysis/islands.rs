@@ -67,7 +67,7 @@ impl Islands {
             for_each_window(&self.cells, budget.control, |place, window| {
                 next.extend(self.groups.owner(window, lives).map(|label| (place, label)));
             })?;
-            // Labels are as many as the cells at the start, which have been paid for.
+            // The first cells, one for each label, are paid for. Only the growth needs room.
             budget.admit(next.len().saturating_sub(self.groups.parents.len()) * CELL_BYTES)?;
             self.cells = next;
             self.generation += 1;

@@ -14,7 +14,7 @@ use crate::pattern::{Builtin, apgcode};
 
 /// Groups that still meet after this many rounds have not settled.
 const MAX_ROUNDS: usize = 6;
-/// What a phase of an orbit takes before any of its cells.
+/// The fixed cost of a phase of an orbit, however few its cells.
 const PHASE_BYTES: usize = 128;
 
 /// A still life, an oscillator or a spaceship, running on its own.

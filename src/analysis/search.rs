@@ -63,7 +63,7 @@ struct Search<'a, 'c> {
 
 impl<'a, 'c> Search<'a, 'c> {
     fn new(universe: &Universe, budget: &'a mut Budget<'c>) -> Result<Self, Stopped> {
-        // The caller's universe, `start`, and `now`, which doubles when it runs.
+        // Room for four copies: the caller's, `start`, and two for `now` while it runs.
         budget.admit(4 * universe.memory())?;
         budget.exert_on(universe)?;
         // Single generations suit tiles, and one thread leaves the others to games.

@@ -19,8 +19,8 @@ pub(super) struct Trend {
     pub held: u64,
 }
 
-/// The rhythm that has held longest at the end of `populations`. Once cancelled, it looks at no
-/// period that is long.
+/// The rhythm that has held longest at the end of `populations`. Once cancelled, it tries only
+/// the short periods.
 pub(super) fn find(populations: &[u32], control: &Control) -> Option<Trend> {
     let count = populations.len();
     let rise =

@@ -13,7 +13,7 @@ pub(super) fn start() -> anyhow::Result<()> {
         return Ok(());
     };
     let level: LevelFilter = level.parse().context(VARIABLE)?;
-    // Our libraries would log whole messages.
+    // The libraries that we use would log whole LSP messages, with the user's text in them.
     let only_ours = Targets::new().with_target(env!("CARGO_CRATE_NAME"), level);
     let lines = tracing_subscriber::fmt::layer().with_writer(std::io::stderr);
     tracing_subscriber::registry().with(lines).with(only_ours).init();

@@ -55,8 +55,8 @@ impl<'a> Allowance<'a> {
         if used > self.bytes { Err(self.exceeded()) } else { Ok(()) }
     }
 
-    /// Tells of a block that is about to replace another. If such blocks are a real part of the
-    /// limit, the old ones must not linger.
+    /// Call this before a block of `bytes` replaces another. If that is a large part of the limit,
+    /// the allocator is told to give freed blocks back to the system.
     pub(super) fn expect_block(&self, bytes: usize) {
         if self.limit < ROOMY && bytes > (self.limit / 64).max(256 << 10) {
             stop_keeping_freed_blocks();

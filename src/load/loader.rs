@@ -100,8 +100,8 @@ impl Loader {
         text.map_err(|cause| LoadError::File { path: path.into(), cause })
     }
 
-    /// What a file is by its content, and where that is silent by its name: one that is named as a
-    /// pattern but looks like none is more likely broken than text.
+    /// What a file is by its content, or failing that by its name. A file that is named as a
+    /// pattern but looks like none is more likely a broken pattern than ordinary text.
     pub(crate) fn kind(&self, text: &str, path: &Path) -> Kind {
         pattern::recognize(text, path, &self.control).map_or(Kind::Text, Kind::Pattern)
     }

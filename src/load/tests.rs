@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::engine::{Control, Settings};
-use crate::pattern::Format;
+use crate::pattern::{Format, ProblemKind};
 
 #[test]
 fn a_pattern_is_given_by_name_code_or_text() {
@@ -55,4 +55,22 @@ fn loading_can_be_cancelled() {
         assert!(matches!(loader.given(text), Err(LoadError::Cancelled)), "{text:?}");
     }
     assert!(matches!(loader.file("Cargo.toml".as_ref()), Err(LoadError::Cancelled)));
+}
+
+#[test]
+fn every_format_tells_the_memory_limit_from_a_fault() {
+    let loader =
+        Loader::new(Settings { max_memory: 4096, ..Settings::default() }, &Control::default());
+    let kind =
+        |text: &str, format| loader.parse(text, format).unwrap().first_error().map(|it| it.kind);
+    let row = Loader::default().given(&("*  * *   **".repeat(7) + " *").repeat(200)).unwrap();
+    for format in Format::ALL {
+        let text = match format {
+            Format::Apgcode => format!("xs800_{}", "33yz".repeat(200)),
+            _ => crate::pattern::to_text(&row, format, &Control::default()).unwrap(),
+        };
+        assert_eq!(kind(&text, format), Some(ProblemKind::MemoryLimit), "{format}");
+    }
+    assert_eq!(kind("999<o99l>", Format::Bell), Some(ProblemKind::MemoryLimit));
+    assert_eq!(kind("3?!", Format::Rle), Some(ProblemKind::Content));
 }

@@ -80,7 +80,7 @@ fn read_strips(strips: Line, universe: &mut Universe, control: &Control) -> Outc
             _ => {
                 for row in (0..STRIP as i64).filter(|row| digit >> row & 1 == 1) {
                     let placed = universe.set(x, top + row, true);
-                    placed.map_err(|error| Problem::error(span.clone(), error))?;
+                    placed.map_err(|error| Problem::refused(span.clone(), error))?;
                 }
                 x += 1;
             }

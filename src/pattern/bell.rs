@@ -103,7 +103,7 @@ pub(super) fn read(text: Text, reader: &mut Reader) -> Outcome {
         } else {
             reader.placed |= line.text.contains('@');
             let indent = line.indent.saturating_sub(margin) as u64;
-            pen.run(indent, false).map_err(|error| Problem::error(line.span(), error))?;
+            pen.run(indent, false).map_err(|error| Problem::refused(line.span(), error))?;
             if line.text.bytes().all(|key| b".oO* ".contains(&key)) {
                 facts.picture_row(line, pen.position());
             }
@@ -135,13 +135,13 @@ fn keys(line: Line, pen: &mut Pen, pointer: &mut i64, facts: &mut Facts) -> Outc
                 *pointer = x;
                 continue;
             }
-            '!' | '#' => return pen.flush().map_err(|error| Problem::error(line.span(), error)),
+            '!' | '#' => return pen.flush().map_err(|error| Problem::refused(line.span(), error)),
             _ => {
                 facts.reject(stray(span, key, "a picture has only counts, moves and cells"))?;
                 continue;
             }
         };
-        done.map_err(|error| Problem::error(span, error))?;
+        done.map_err(|error| Problem::refused(span, error))?;
     }
     Ok(())
 }

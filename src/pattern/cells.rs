@@ -62,7 +62,7 @@ pub(super) fn row(
     pen: &mut Pen,
     facts: &mut Facts,
 ) -> Outcome {
-    let failed = |error| Problem::error(line.span(), error);
+    let failed = |error| Problem::refused(line.span(), error);
     pen.move_to(place.0, place.1).map_err(failed)?;
     if !line.text.is_empty() {
         facts.picture_row(line, place);

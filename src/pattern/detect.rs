@@ -62,7 +62,7 @@ fn by_content(text: Text) -> Option<Format> {
     above.name.then_some(Format::Cells)
 }
 
-/// A file's format. The content decides, and where it is silent or could be Bell's, the name.
+/// A file's format. The content decides. If it shows no format, or could be Bell's, the name does.
 /// The result means nothing once `control` is cancelled.
 pub(crate) fn recognize(text: &str, path: &Path, control: &Control) -> Option<Format> {
     let named = Format::from_path(path);

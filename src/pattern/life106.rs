@@ -17,7 +17,10 @@ pub(super) fn read(text: Text, reader: &mut Reader) -> Outcome {
             life105::directive(line, &mut reader.facts);
         } else if let Some(cell) = coordinates(line) {
             let (x, y) = cell?;
-            reader.universe.set(x, y, true).map_err(|error| Problem::error(line.span(), error))?;
+            reader
+                .universe
+                .set(x, y, true)
+                .map_err(|error| Problem::refused(line.span(), error))?;
         } else {
             let message = format!("expected two whole numbers, not {}", quoted(line.text));
             reader.facts.reject(Problem::error(line.span(), message))?;

@@ -50,7 +50,7 @@ pub(super) fn read(text: Text, reader: &mut Reader) -> Outcome {
                 last = line.span();
                 let limit = reader.settings.max_memory;
                 if nodes.memory() > limit.saturating_add(text.whole.len()) {
-                    return Err(Problem::error(last, Error::Memory { limit }));
+                    return Err(Problem::refused(last, Error::Memory { limit }));
                 }
             }
         }
@@ -71,7 +71,7 @@ pub(super) fn read(text: Text, reader: &mut Reader) -> Outcome {
     let tree = Quadtree { nodes: nodes.tree };
     reader.universe =
         Universe::from_tree(reader.facts.rule.clone(), &tree, reader.settings, text.control)
-            .map_err(|error| Problem::error(last, error))?;
+            .map_err(|error| Problem::refused(last, error))?;
     Ok(())
 }
 

@@ -44,7 +44,7 @@ pub use format::{Format, UnknownFormat};
 pub use model::Pattern;
 pub(crate) use model::{Metadata, PatternRef};
 pub use problem::ReadError;
-pub(crate) use problem::{Parsed, Problem, Severity};
+pub(crate) use problem::{Parsed, Problem, ProblemKind, Severity};
 #[cfg(any(test, fuzzing))]
 pub(crate) use read::parse;
 pub(crate) use read::read;

@@ -28,7 +28,7 @@ impl From<Universe> for Pattern {
 }
 
 impl Pattern {
-    /// Parts the cells from what is said about them.
+    /// Splits the pattern into its cells and its metadata.
     pub(crate) fn into_parts(self) -> (Universe, Metadata) {
         let Pattern { universe, name, author, comments, .. } = self;
         let [name, author] = [name, author].map(|field| field.map(Arc::from));

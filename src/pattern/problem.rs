@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::Pattern;
 use super::lines::line_and_column;
+use crate::engine;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Severity {
@@ -26,6 +27,15 @@ impl fmt::Display for Severity {
     }
 }
 
+/// What a problem is due to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ProblemKind {
+    /// What the text says.
+    Content,
+    /// The reader's memory limit. The same text may load under a higher one.
+    MemoryLimit,
+}
+
 /// The obvious cure for a problem: `text` in place of the bytes of `span`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Fix {
@@ -39,13 +49,24 @@ pub(crate) struct Problem {
     /// Bytes of the text that was parsed.
     pub span: Range<usize>,
     pub severity: Severity,
+    pub kind: ProblemKind,
     pub message: String,
     pub fix: Option<Fix>,
 }
 
 impl Problem {
     pub(crate) fn error(span: Range<usize>, message: impl fmt::Display) -> Self {
-        Problem { span, severity: Severity::Error, message: message.to_string(), fix: None }
+        let (severity, kind) = (Severity::Error, ProblemKind::Content);
+        Problem { span, severity, kind, message: message.to_string(), fix: None }
+    }
+
+    /// The error for cells that the engine refused.
+    pub(crate) fn refused(span: Range<usize>, error: engine::Error) -> Self {
+        let kind = match error {
+            engine::Error::Memory { .. } => ProblemKind::MemoryLimit,
+            _ => ProblemKind::Content,
+        };
+        Problem { kind, ..Problem::error(span, error) }
     }
 
     pub(crate) fn warning(span: Range<usize>, message: impl fmt::Display) -> Self {

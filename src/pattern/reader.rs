@@ -4,14 +4,14 @@ use std::ops::Range;
 
 use super::lines::{Line, is_blank, strip_prefix};
 use super::problem::PictureRow;
-use super::{Parsed, Pattern, Problem, Severity};
+use super::{Parsed, Pattern, Problem, ProblemKind, Severity};
 use crate::engine::{Control, LIMIT, MAX_GENERATION, Rule, Settings, Universe};
 
 /// How many problems of one severity are worth reporting.
 const MAX_PROBLEMS: usize = 100;
 /// How many rows of a picture an editor can point into. The list costs more than their text.
 const MAX_PICTURE_ROWS: usize = 1 << 20;
-/// What a comment costs besides its text, which is paid for as a part of the input.
+/// The memory of a comment besides its text, which counts as a part of the input.
 const BYTES_PER_COMMENT: usize = 64;
 /// This many comments are kept under any memory limit.
 const USUAL_COMMENTS: usize = 1 << 16;
@@ -89,7 +89,8 @@ impl Reader {
         if comments.len() > max_comments {
             let message =
                 format!("more than {max_comments} comments do not fit in the memory limit");
-            problems.push(Problem::error(0..0, message));
+            problems
+                .push(Problem { kind: ProblemKind::MemoryLimit, ..Problem::error(0..0, message) });
         }
         let mut pattern =
             Pattern { universe: self.universe, name, author, comments, placed: self.placed };
@@ -97,7 +98,7 @@ impl Reader {
         if *pattern.universe.rule() != rule {
             let before = pattern.universe.bounds();
             if let Err(error) = pattern.change_rule(rule, &self.control) {
-                problems.push(Problem::error(rule_span.unwrap_or(0..0), error));
+                problems.push(Problem::refused(rule_span.unwrap_or(0..0), error));
             }
             // A bounded grid may have centred the cells.
             if let Some((from, to)) =

@@ -89,7 +89,7 @@ impl Workbench {
     /// `d`, `f`, `r` and `m`
     pub(super) fn act_on_selection(&mut self, key: char, letter: char, count: i64) -> Result<()> {
         let scratch = &mut self.scratch()?;
-        // A doubled key means the cluster. That takes `mm` too, which would otherwise do nothing.
+        // A doubled key selects the cluster. So does `mm`, since marking the marked cells is no use.
         let set = self.select(if letter == key { 'o' } else { letter }, scratch)?;
         let object = self.objects.current_mut();
         let cursor = object.state.cursor;

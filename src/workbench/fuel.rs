@@ -14,7 +14,7 @@ pub(super) const BYTES_PER_UNIT: u128 = 16;
 impl Workbench {
     pub(super) fn spend(&mut self, units: u128) -> Result<()> {
         if let Some(fuel) = &mut self.fuel {
-            // Some work is paid for after it is done, so a bill that is too high takes all.
+            // Some work is paid for after it is done, so a cost that is too high empties the fuel.
             *fuel = std::mem::take(fuel).checked_sub(units).ok_or(Fault::OutOfFuel)?;
         }
         Ok(())
@@ -26,7 +26,7 @@ impl Workbench {
             return Err(Fault::TooManyCells(cells));
         }
         self.spend(cells)?;
-        // More cells than that are painted on a copy of the object.
+        // So many cells are painted on a copy of the object, and making the copy costs fuel too.
         if cells > MAX_TOGGLES as u128 { self.spend_on_object() } else { Ok(()) }
     }
 

@@ -81,7 +81,7 @@ pub(super) struct History {
     future: Vec<Step>,
     /// Changes still join the latest step.
     open: bool,
-    /// What the steps held when the latest copy of a universe was kept.
+    /// The memory of all the steps, as counted when a copy of a universe was last kept.
     bytes: usize,
 }
 

@@ -8,7 +8,7 @@ use crate::pattern::Pattern;
 /// Finds and reads what `;read` names. The error is a message for the user.
 pub(crate) type Open = fn(Request) -> Result<Content, String>;
 
-/// Leave to read and write files.
+/// Permission to read and write files.
 #[derive(Clone)]
 pub(crate) struct FileAccess {
     /// Where relative paths start.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::Workbench;
+use super::fault::Fault;
 use super::input::Source;
 use crate::engine::{Control, Error, Rule, Settings, Universe};
 use crate::pattern::{Parsed, Pattern, Problem, bell};
@@ -47,7 +48,11 @@ pub(crate) fn run_program(
         let command = text[start.clone()].trim_end();
         let length =
             command.len().max(text[start.start..].chars().next().map_or(0, char::len_utf8));
-        Problem::error(start.start..start.start + length, failure.fault)
+        let span = start.start..start.start + length;
+        match failure.fault {
+            Fault::Engine(error) => Problem::refused(span, error),
+            fault => Problem::error(span, fault),
+        }
     });
     let (universe, metadata) = (bench.universe(), bell::metadata(text, settings, control));
     drop(bench);

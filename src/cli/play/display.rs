@@ -116,7 +116,7 @@ mod tests {
     fn the_help_page_has_the_keys_of_the_table() {
         let rows = HELP.lines().filter_map(|line| line.strip_prefix("  ")?.split_once("  "));
         let (keys, texts): (Vec<_>, Vec<_>) = rows.unzip();
-        // A text may name more keys. This page is what `?` shows, so it leaves that one out.
+        // A row's description may name more keys. `?` is not listed, since it shows this page.
         let mut mentioned = keys_named(&texts.join(" "));
         mentioned.push("?".into());
         assert_documents("the help page", &keys_named(&keys.join(" ")), &mentioned, KEYMAP);

@@ -13,7 +13,8 @@ pub(super) fn is_quit(key: KeyEvent) -> bool {
 }
 
 pub(super) fn stops_a_step(key: KeyEvent) -> bool {
-    // Stopping a step uses the key up, and whoever types `K` wants the picture that it leads to.
+    // A key that stops a step does nothing else. Whoever types `K` wants to keep the picture that
+    // the step leads to, so that key waits for it.
     Action::of_key(&key_name(key), KEYMAP)
         .is_some_and(|action| action.interrupts() && action != Action::Keep)
 }

@@ -38,7 +38,7 @@ pub(super) enum Ending {
 
 pub(super) struct Player<'a> {
     pub(super) terminal: &'a mut Terminal,
-    /// Its canvas covers the text window while there is one.
+    /// While the controller has a canvas, that is shown in place of the text window.
     pub(super) controller: Controller,
     pub(super) mode: Mode,
     pub(super) show_born: bool,

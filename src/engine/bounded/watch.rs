@@ -31,7 +31,7 @@ impl<T> Watch<T> {
             context.skip_periods(context.generation - then);
         }
         if self.looks > 2 && self.looks.is_power_of_two() {
-            // The old state goes before the new one is made.
+            // The old state is freed first, so that there are never two.
             self.saved = None;
             self.saved = state().map(|state| (context.generation, state));
         }

@@ -65,7 +65,7 @@ impl Tables {
         outcome
     }
 
-    /// The tree of `root`. If it has grown too much to stand beside the tables, they make way.
+    /// The tree of `root`. If it has grown too much to stand beside the tables, they are collected.
     fn save(&mut self, mut root: Root, room: Allowance) -> Result<Tree, Stop> {
         let control = room.control;
         Stop::check_wanted(control)?;

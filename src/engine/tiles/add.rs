@@ -18,7 +18,7 @@ impl Tiles {
         allowance: Allowance,
     ) -> Result<(), Error> {
         self.forget();
-        // A moved tile falls on four at most.
+        // A moved tile overlaps at most four of ours.
         let most = self.count() + 4 * other.count();
         if other.count() <= FEW && most * TILE_BYTES <= allowance.bytes {
             self.now.reserve(most + 1, allowance)?;

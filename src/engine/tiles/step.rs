@@ -36,11 +36,12 @@ impl Tiles {
         };
         let (mut work, mut longest) = (0, HALO as u64);
         while context.remaining() > 0 && work < budget {
-            // The odd generations go first, so that the steps after them are all alike.
+            // The remainder goes first, so that the steps after it are all of full length.
             let stride = ((context.remaining() - 1) & (longest - 1)) + 1;
             motion.wake(self, stride as usize);
             if motion.awake.is_empty() {
-                // All repeats after two steps. The step that was just prepared must still fit.
+                // Every tile repeats after two steps. The skip must leave room for the step that
+                // `wake` has prepared.
                 let spare = context.remaining() - stride;
                 context.stretch(spare, |context| context.skip_periods(2 * stride));
             }
@@ -91,7 +92,8 @@ impl Tiles {
 
 impl Motion {
     fn new(tiles: &mut Tiles, context: &RunContext) -> Result<Self, Error> {
-        // A clone has no room to grow. If it is large, it moves now, while it is the only plane.
+        // A clone's buffer has no room to grow, and enlarging it needs two copies at once. So a
+        // large one is enlarged now, before the second plane takes its share of the memory.
         if tiles.places.len() * TILE_BYTES > context.allowance.bytes / 4 {
             context.allowance.check(tiles.count() * TILE_BYTES)?;
             tiles.now.reserve(context.allowance.bytes / TILE_BYTES + 1, context.allowance)?;

@@ -4,7 +4,8 @@ use crate::engine::Error;
 use crate::engine::allowance::Allowance;
 use crate::engine::table::{Item, Table, mix};
 
-/// A map that, unlike the standard one, asks before it grows and can be stopped while it does.
+/// A map that, unlike the standard one, checks the allowance before it grows, and can be
+/// cancelled while it does.
 /// No key may be all zeros.
 pub(super) struct Cache<const N: usize, V: Copy + Default>(Table<Entry<N, V>>);
 
@@ -13,7 +14,7 @@ struct Entry<const N: usize, V>([u32; N], V);
 
 pub(super) enum Lookup<V> {
     Known(V),
-    /// The place to `fill` before the key is looked up again.
+    /// The slot for the key's value. `fill` it before the key is looked up again.
     Vacant(usize),
 }
 

@@ -47,7 +47,7 @@ impl<'a> List<'a> {
         let slots = self.slots.len() << usize::from(is_crowded);
         self.allowance.check(size_of_val(&self.nodes[..]) + slots * size_of::<u32>())?;
         if is_crowded {
-            // The old index goes before the new one is made.
+            // The old index is freed first, so that there are never two.
             self.slots = Vec::new();
             self.slots = vec![0; slots];
             for (&node, number) in self.nodes.iter().zip(1..) {

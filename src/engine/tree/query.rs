@@ -152,7 +152,8 @@ impl Tree {
                 if side < 2 { lines.trailing_zeros() } else { lines.leading_zeros() }.into(),
             );
         }
-        // Only where the walk forks can it multiply, and a sparse tree has few such nodes.
+        // Only nodes with several children are remembered. Only they can make the walk
+        // exponential, and a sparse tree has few of them.
         let children = self.children(node);
         let forks = children.iter().filter(|&&child| child != 0).count() > 1;
         let key = (forks && level >= WORTH_REMEMBERING).then_some((level, node));
@@ -191,7 +192,7 @@ impl Tree {
                 let words = self.leaf(new).0.into_iter().zip(before.leaf(old).0);
                 words.map(|(new, old)| (new & !old).count_ones()).sum::<u32>().into()
             } else if level == LEAF + 1 {
-                // Four leaves are compared sooner than they are looked up.
+                // Comparing four leaves is quicker than looking them up.
                 self.births(
                     before,
                     LEAF,

@@ -33,7 +33,7 @@ pub(crate) struct Image {
 }
 
 impl Image {
-    /// The form of [`Self::render`] that cannot be cancelled.
+    /// [`Self::render`], for a caller that will not cancel it.
     pub(crate) fn paint(game: &Game, view: &View) -> Self {
         Self::render(game, view, &Control::default()).expect("nothing else holds the control")
     }

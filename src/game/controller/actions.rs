@@ -29,7 +29,7 @@ macro_rules! actions {
     };
 }
 
-/// There the digits choose a cell size, and the arrows move a cursor.
+/// On VS Code's canvas the digits choose a cell size, and the arrows move a cursor.
 const VSCODE_CANVAS: Keymaps = VSCODE & CANVAS;
 const EDITOR_CANVAS: Keymaps = EDITORS & CANVAS;
 const ARROWS_PAN: Keymaps = TERMINAL | (CANVAS & !VSCODE);

@@ -51,13 +51,13 @@ enum Refusal {
 /// It never waits and never reads the time itself.
 #[derive(Clone)]
 pub(crate) struct Controller {
-    /// The owner may change or replace it between two batches.
+    /// The owner may change or replace the game between two batches.
     pub(crate) game: Game,
     pub(crate) viewport: Viewport,
     mode: Mode,
     speed: Speed,
     drag: Option<Drag>,
-    /// A held key repeats it.
+    /// The action that a held key repeats.
     last_action: Option<Action>,
 }
 
@@ -293,7 +293,7 @@ impl Controller {
 
     /// Obeys an action that moves the view, and leaves any other to the front end.
     fn look(&mut self, action: Action, count: Option<u64>, keymap: Keymap) -> Outcome {
-        // The terminal's prompt says that a count is one of generations.
+        // In the terminal a count always means generations, so the view ignores it.
         let count = count.filter(|_| keymap.dialect != Dialect::Terminal);
         let times = i32::try_from(count.unwrap_or(1)).unwrap_or(i32::MAX);
         let (game, viewport) = (&self.game, &mut self.viewport);

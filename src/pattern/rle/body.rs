@@ -121,7 +121,7 @@ impl Runs<'_> {
                 '!' => return Ok(Some(line.part(rest.as_str().trim_start_matches(is_blank)))),
                 '$' => {
                     let (rows, span) = self.take_count(span)?;
-                    self.end_row(rows).map_err(|error| Problem::error(span, error))?;
+                    self.end_row(rows).map_err(|error| Problem::refused(span, error))?;
                 }
                 _ if is_prefix => self.extra_state(span)?,
                 'b' | '.' => self.cells(span, false)?,
@@ -156,7 +156,7 @@ impl Runs<'_> {
 
     fn cells(&mut self, span: Range<usize>, alive: bool) -> Outcome {
         let (count, span) = self.take_count(span)?;
-        self.pen.run(count, alive).map_err(|error| Problem::error(span, error))
+        self.pen.run(count, alive).map_err(|error| Problem::refused(span, error))
     }
 
     fn capital(&mut self, span: Range<usize>, letter: char) -> Outcome {
@@ -202,7 +202,7 @@ impl Runs<'_> {
         if let Some(span) = self.capital.take().filter(|_| self.has_state_one) {
             self.extra_state(span)?;
         }
-        self.end_row(0).map_err(|error| Problem::error(last_line, error))
+        self.end_row(0).map_err(|error| Problem::refused(last_line, error))
     }
 }
 

@@ -110,7 +110,7 @@ fn read_body<'a>(
     rule: Rule,
     reader: &mut Reader,
 ) -> Outcome<Body> {
-    reader.universe.set_rule(rule).map_err(|error| Problem::error(0..0, error))?;
+    reader.universe.set_rule(rule).map_err(|error| Problem::refused(0..0, error))?;
     let shared = lines
         .clone()
         .next()

@@ -81,7 +81,7 @@ impl Query {
                 .flat_map(|site| self.quick_fixes(site, survey.problems(site, control), &span));
             actions.extend(fixes.take(MAX_FIXES));
         }
-        // A pattern that has not been read is offered all that waits until it is chosen.
+        // An unread pattern gets every action whose edit is only worked out once it is chosen.
         if let Some(site) = site.filter(|site| site.summary().is_none_or(|it| it.has_cells)) {
             let position = self.document.position(site.place.span(0..0).start);
             if params.context.only.is_none() {

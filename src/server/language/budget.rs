@@ -6,13 +6,13 @@
 
 use super::site::Fate;
 use crate::analysis;
-use crate::engine::{Control, Error, Settings, Universe};
+use crate::engine::{Control, Settings, Universe};
 use crate::load::Loader;
-use crate::pattern::{Format, Parsed};
+use crate::pattern::{Format, Parsed, ProblemKind};
 use crate::workbench::fuel_for;
 
 const MEGABYTE: usize = 1 << 20;
-/// The effort of reading the patterns as far as their texts are long.
+/// The part of the effort of reading that is in proportion to the patterns' texts.
 const READING: u64 = 200_000_000;
 /// The effort of what a short text can ask for beyond that: many cells, or a program that loops.
 /// Each pattern may take half of what is left, and one that needs none is never held up by them.
@@ -37,7 +37,7 @@ const FUEL_EFFORT: u64 = 150;
 /// What a search takes besides its generations. None is started with less than `LEAST_SEARCH`.
 const SEARCH_EFFORT: u64 = 200_000;
 const LEAST_SEARCH: u64 = 2_000_000;
-/// A search may take this fraction of what is left, if the document has as many patterns.
+/// A search may take one of this many shares of what is left. Fewer patterns make fewer shares.
 const SEARCH_SHARES: usize = 4;
 
 /// The longest answers. As JSON, a symbol or a diagnostic takes several kilobytes of memory.
@@ -88,9 +88,8 @@ impl ReadingBudget {
         let (loader, mut fuel_left) =
             (Loader::new(Settings { max_memory: limit, ..settings }, control), fuel);
         let mut parsed = loader.parse_with_fuel(text, format, &mut fuel_left).ok()?;
-        // A reader reports a limit as it does any error, by its message.
-        let refusal = Error::Memory { limit }.to_string();
-        let is_full = parsed.problems.iter().any(|problem| problem.message.contains(&refusal));
+        let is_full =
+            parsed.problems.iter().any(|problem| problem.kind == ProblemKind::MemoryLimit);
         let universe = &mut parsed.pattern.universe;
         universe.configure(settings);
 
@@ -112,7 +111,7 @@ impl ReadingBudget {
 impl SearchBudget {
     pub(super) fn new(document_bytes: usize, patterns: usize) -> Self {
         Self {
-            // A hint is worth no longer a wait in a large document.
+            // Not scaled, since nobody waits longer for a hint because the document is large.
             effort: SEARCHING,
             shares: patterns.clamp(1, SEARCH_SHARES) as u64,
             memory: MEMORY.saturating_mul(megabytes(document_bytes)),

@@ -8,8 +8,8 @@ use crate::game::text;
 use crate::pattern::{self, Format};
 use crate::server::document::Document;
 
-/// No pattern has more indentation and comment marks before it. Each of its lines repeats them, and
-/// is compared with them.
+/// The longest prefix of indentation and comment marks that a pattern may have. It is bounded
+/// because every line of the pattern is compared with it.
 pub(super) const MAX_PREFIX: usize = 200;
 
 /// What holds a pattern.

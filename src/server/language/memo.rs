@@ -199,7 +199,7 @@ impl Survey {
         Some(fate)
     }
 
-    /// Returns at once if another thread is at it, since that one takes on the newer pattern too.
+    /// Returns at once if another thread is searching, since that one takes on the newer pattern too.
     pub(super) fn finish_search(&self, control: &Control) {
         let Ok(_turn) = self.finishing.try_lock() else { return };
         let next = || lock(&self.unfinished).take();

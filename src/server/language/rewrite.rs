@@ -100,7 +100,7 @@ fn convert(
     let universe = universe.map_err(|error| error.to_string())?;
     let mut pattern = Pattern { universe, name, author, comments, ..*pattern };
     if site.place.home == Home::Comment && format == Format::Cells {
-        // That line is what marks a picture in a comment.
+        // In a comment, a picture is only recognised by its `!Name:` line.
         pattern.name.get_or_insert_with(|| "pattern".into());
     }
     let text = pattern::to_text(&pattern, format, control).map_err(|error| error.to_string())?;

@@ -33,7 +33,7 @@ pub(super) struct Subject {
 /// What reading a pattern has shown.
 pub(super) struct Summary {
     pub problems: Vec<Problem>,
-    /// Its own, or that of the built-in pattern that it is.
+    /// The name that it states, or else that of the built-in pattern that it matches.
     pub name: Option<String>,
     /// `None` if it has an error.
     pub figures: Option<String>,
