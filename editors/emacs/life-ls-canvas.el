@@ -12,16 +12,13 @@
 
 (require 'color)
 (require 'easymenu)
-(require 'life-ls-game)
+(require 'life-ls-commands)
 (require 'life-ls-mouse)
 
 (declare-function image-flush "image.c")
 
 (defvar-local life-ls--view nil
   "The daemon's last reply about this canvas.")
-
-(defvar-local life-ls--canvas-size nil
-  "The size of the last picture in pixels, as (WIDTH HEIGHT).")
 
 (defvar-local life-ls--image nil
   "The image that this canvas shows, in a graphical frame.")
@@ -77,8 +74,8 @@
     (set-window-point window (point-min))
     (set-window-start window (point-min) t)))
 
-(defun life-ls--paint (&rest movement)
-  "Paint this canvas, after the MOVEMENT of its view, a plist for the daemon."
+(defun life-ls--paint (&optional _result)
+  "Paint this canvas."
   (when-let* ((game life-ls--game)
               (window (life-ls--canvas-window)))
     (let* ((size (life-ls--window-size window))
@@ -87,13 +84,11 @@
                   `(:uri ,(life-ls--game-uri game) :width ,(car size) :height ,(cadr size)
                     ,@(if (life-ls--graphic-p window)
                           (list :colors (life-ls--colors (window-frame window)))
-                        (list :format "braille"))
-                    ,@movement))))
+                        (list :format "braille"))))))
       (life-ls--wait call 10)
       (cond ((not (and (eq game life-ls--game) (window-live-p window))))
             ((life-ls--call-result call)
-             (setq life-ls--view (life-ls--call-result call)
-                   life-ls--canvas-size size)
+             (setq life-ls--view (life-ls--call-result call))
              (life-ls--show-picture (plist-get life-ls--view :image) window)
              (force-mode-line-update))
             ((life-ls--call-code call) (message "%s" (life-ls--call-message call)))))))
@@ -167,10 +162,10 @@
 (defun life-ls--zoom (doublings)
   "Zoom in by DOUBLINGS, about the mouse if its wheel did this."
   (let ((position (and (consp last-command-event) (event-start last-command-event))))
-    (if (and position (windowp (posn-window position)) (not (posn-area position)))
-        (with-selected-window (posn-window position)
-          (life-ls--paint :zoom doublings :at (life-ls--pixel position)))
-      (life-ls--paint :zoom doublings))))
+    (unless (and position (windowp (posn-window position))
+                 (life-ls--mouse-input (posn-window position) position
+                                       (list :type "wheel" :notches (- doublings))))
+      (life-ls--act (if (< doublings 0) "zoomOut" "zoomIn") (abs doublings)))))
 
 (defun life-ls-canvas-zoom-in (&optional times)
   "Double the size of the cells, once or that many TIMES."
@@ -187,12 +182,12 @@
   (interactive (list (string-to-number
                       (completing-read "Pixels for a cell: " '("1" "2" "4" "8" "16") nil t)))
                life-ls-canvas-mode)
-  (life-ls--paint :cellSize pixels))
+  (life-ls--act "cellSize" pixels))
 
 (defun life-ls-canvas-fit ()
   "Show the whole population."
   (interactive nil life-ls-canvas-mode)
-  (life-ls--paint :fit t))
+  (life-ls--act "fit"))
 
 (defun life-ls-canvas-pan (right down)
   "Move the view RIGHT and DOWN, in eighths of its size.
@@ -204,26 +199,10 @@ Interactively, move it the way of the arrow key."
                    ((or 'down ?j) (list 0 steps))
                    (_ (list steps 0))))
                life-ls-canvas-mode)
-  (when life-ls--canvas-size
-    (life-ls--paint :pan (vector (/ (* right (car life-ls--canvas-size)) 8)
-                                 (/ (* down (cadr life-ls--canvas-size)) 8)))))
-
-(defun life-ls--canvas-drag (event)
-  "Drag the universe along with the mouse, from the press EVENT."
-  (interactive "e")
-  (life-ls--follow-mouse event #'life-ls--pixel
-                         (lambda (from to) (life-ls--paint :pan (cl-map 'vector #'- from to)))))
+  (unless (zerop right) (life-ls--act (if (< right 0) "panLeft" "panRight") (abs right)))
+  (unless (zerop down) (life-ls--act (if (< down 0) "panUp" "panDown") (abs down))))
 
 ;;;; Changing and saving the universe
-
-(defun life-ls--canvas-draw (event)
-  "Make live the cells under the click or drag EVENT, or with a modifier kill them."
-  (interactive "e")
-  (let ((alive (life-ls--boolean (not (life-ls--killing-p event)))))
-    (life-ls--follow-mouse
-     event #'life-ls--pixel
-     (lambda (from to)
-       (life-ls--run (life-ls--current-game) "life.draw" :from from :to to :alive alive)))))
 
 (defun life-ls--read-pattern ()
   "Ask for the name or the apgcode of a pattern."
@@ -283,36 +262,33 @@ arrows\tpan
 \\[life-ls-canvas-quit]\tclose the canvas
 "))
 
-(defun life-ls-about ()
-  "Say what life-ls is, and which version is installed."
-  (interactive)
-  (message "%s: John Conway's Game of Life, inside any editor"
-           (car (process-lines (life-ls--find-program) "--version"))))
-
 (defun life-ls-canvas-quit ()
   "Close the canvas.
 A game that also has text goes on there."
   (interactive nil life-ls-canvas-mode)
-  (quit-window t))
+  (let ((inhibit-quit t))
+    (quit-window t)
+    (unless (buffer-local-value 'life-ls--prompting (window-buffer))
+      (life-ls--ignore-late-keys life-ls-canvas-mode-map))))
 
-(defvar life-ls-canvas-mode-map
+(defvar life-ls--canvas-keys
   (let ((map (make-sparse-keymap)))
-    (set-keymap-parent map life-ls-game-map)
-    (life-ls--bind-mouse map #'life-ls--canvas-draw)
+    (set-keymap-parent map (make-composed-keymap life-ls--mouse-map life-ls-game-map))
     (dolist (key '([down-mouse-2] [down-mouse-3]))
-      (define-key map key #'life-ls--canvas-drag))
+      (define-key map key #'life-ls--press))
     (dolist (key '([mouse-2] [mouse-3] [drag-mouse-2] [drag-mouse-3]))
       (define-key map key #'ignore))
     (dolist (key '("h" "j" "k" "l" [left] [right] [up] [down]))
       (define-key map key #'life-ls-canvas-pan))
     (dolist (key '([mouse-4] [wheel-up] "i"))
       (define-key map key #'life-ls-canvas-zoom-in))
-    (dolist (key '([mouse-5] [wheel-down] "o"))
+    (dolist (key '([mouse-5] [wheel-down] "x" "o"))
       (define-key map key #'life-ls-canvas-zoom-out))
     (define-key map "z" #'life-ls-canvas-cell-size)
     (define-key map "f" #'life-ls-canvas-fit)
     (define-key map "s" #'life-ls-canvas-stamp)
     (define-key map [remap save-buffer] #'life-ls-canvas-save)
+    (define-key map "v" #'life-ls-canvas-save)
     (define-key map "S" #'life-ls-canvas-save)
     (define-key map "a" #'life-ls-about)
     (define-key map "?" #'life-ls-canvas-help)
@@ -338,31 +314,38 @@ A game that also has text goes on there."
     map)
   "The keys of a canvas.")
 
+(set-keymap-parent life-ls-canvas-mode-map life-ls--canvas-keys)
+
 (defun life-ls--canvas-part (&optional _reason)
   "Take this canvas out of its game, and end a game that is its own."
   (when-let* ((game life-ls--game))
     (life-ls--part)
     (force-mode-line-update)
     (when life-ls--canvas-owns-game
-      (life-ls--dismiss (life-ls--game-uri game) "life.restore"))))
+      (life-ls--call :workspace/executeCommand
+                     (life-ls--command "life.restore" (life-ls--game-uri game))))))
 
 (define-derived-mode life-ls-canvas-mode special-mode "Life Canvas"
   "Major mode for a game of Life drawn as pixels.
 
 \\{life-ls-canvas-mode-map}"
   :interactive nil
+  ;; A global mode turns them on after this mode's body has run.
+  :after-hook (setq display-line-numbers nil)
   (buffer-disable-undo)
-  (setq cursor-type nil
+  (life-ls--take-keys life-ls-canvas-mode-map)
+  (setq life-ls--surface "canvas"
+        life-ls--locate-function #'life-ls--pixel
+        cursor-type nil
         truncate-lines t
         header-line-format '(:eval (life-ls--canvas-header))
         mode-line-format '(:eval (life-ls--canvas-status)))
   (setq-local auto-hscroll-mode nil
-              display-line-numbers nil
               left-fringe-width 0
               right-fringe-width 0
               vertical-scroll-bar nil
               line-spacing nil)
-  (add-hook 'life-ls--state-hook #'life-ls--paint nil t)
+  (add-hook 'life-ls--result-functions #'life-ls--paint nil t)
   (add-hook 'life-ls--lost-functions #'life-ls--canvas-part nil t)
   (add-hook 'window-size-change-functions #'life-ls--canvas-resized nil t)
   (add-hook 'change-major-mode-hook #'life-ls--canvas-part nil t)

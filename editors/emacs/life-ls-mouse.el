@@ -4,52 +4,59 @@
 
 ;;; Commentary:
 
-;; The text game and the canvas draw with the same gestures.
+;; The daemon decides what a gesture does, and fills in between its places.
 
 ;;; Code:
 
-(require 'cl-lib)
+(require 'life-ls)
 
-(defconst life-ls--mouse-modifiers '(() (control) (shift) (meta) (super))
-  "The modifiers that a button may have: none to draw, any one to kill.")
+(defconst life-ls--mouse-modifiers
+  '((control . "ctrl") (shift . "shift") (meta . "alt") (super . "meta"))
+  "The modifiers that a button may have, each with the daemon's name for it.")
 
-(defun life-ls--bind-mouse (map command)
-  "Bind a press of the first button in MAP, with any modifier, to COMMAND."
-  (dolist (modifiers life-ls--mouse-modifiers)
-    (define-key map (vector (append modifiers '(down-mouse-1))) command)
-    (dolist (release '(mouse-1 drag-mouse-1))
-      (define-key map (vector (append modifiers (list release))) #'ignore))))
+(defvar-local life-ls--locate-function #'life-ls--mouse-cell
+  "The function that turns a mouse position into the daemon's [X Y], or nil.")
 
-(defun life-ls--killing-p (event)
-  "Return non-nil if the mouse EVENT has a modifier."
-  (cl-intersection (event-modifiers event) (apply #'append life-ls--mouse-modifiers)))
+(defun life-ls--mouse-cell (position)
+  "Return the cell under the mouse POSITION, if that is in the picture."
+  (when-let* ((point (posn-point position))
+              (beg (overlay-start life-ls--picture))
+              ;; Text scaling widens the characters, but not the unit of scrolling.
+              (x (+ (car (posn-x-y position)) (* (window-hscroll) (frame-char-width))))
+              (column (floor (- x (line-number-display-width t)) (window-font-width))))
+    (pcase-let ((`[,left ,right] (or life-ls--columns (vector 0 most-positive-fixnum)))
+                (end (overlay-end life-ls--picture))
+                (row (- (plist-get (life-ls--position point) :line)
+                        (plist-get (life-ls--position beg) :line))))
+      (goto-char point)
+      (and (>= row 0) (<= (line-beginning-position) (if life-ls--columns end (1- end)))
+           (<= left column (1- right))
+           (vector (- column left) row)))))
 
-(defun life-ls--follow-mouse (event locate stroke)
-  "Follow the mouse from the press EVENT until its button is let go.
-LOCATE turns a mouse position into a place, or nil.  STROKE is called
-with two places for the press, and for each move from one to the next.
-Both are called with the window of EVENT selected."
-  (let* ((window (posn-window (event-start event)))
-         (tracking track-mouse)
-         (fine mouse-fine-grained-tracking)
-         (map (make-sparse-keymap))
-         (last nil)
-         (visit (lambda (event)
-                  (let ((position (event-end event)))
-                    (when (and (eq (posn-window position) window) (not (posn-area position)))
-                      (with-selected-window window
-                        (let ((place (funcall locate position)))
-                          (when (and place (not (equal place last)))
-                            (funcall stroke (or last place) place)
-                            (setq last place))))))))
-         (move (lambda (event) (interactive "e") (funcall visit event))))
-    (select-window window)
-    (funcall visit event)
+(defun life-ls--mouse-input (window position input)
+  "Give the game in WINDOW the INPUT, with the place of the mouse POSITION.
+Return nil if that is no place in its picture."
+  (when (and (eq (posn-window position) window) (not (posn-area position)))
+    (with-selected-window window
+      (when-let* ((life-ls--game)
+                  (at (save-excursion (funcall life-ls--locate-function position))))
+        (life-ls--input `(,@input :at ,at))))))
+
+(defun life-ls--follow-mouse (window)
+  "Report each move of the mouse in WINDOW until its button is let go."
+  (let ((tracking track-mouse)
+        (fine mouse-fine-grained-tracking)
+        (buffer (window-buffer window))
+        (map (make-sparse-keymap))
+        (move (lambda (event)
+                (interactive "e")
+                (life-ls--mouse-input window (event-end event) '(:type "drag"))
+                (unless (mouse-movement-p event) (life-ls--release (window-buffer window))))))
     (define-key map [mouse-movement] move)
     ;; A terminal may report no moves, only where the drag ended.
-    (dolist (modifiers life-ls--mouse-modifiers)
+    (dolist (modifiers (cons nil (mapcar (lambda (it) (list (car it))) life-ls--mouse-modifiers)))
       (dolist (release '(drag-mouse-1 drag-mouse-2 drag-mouse-3))
-        (define-key map (vector (append modifiers (list release))) move)))
+        (define-key map (vector `(,@modifiers ,release)) move)))
     ;; Without the finer tracking, a whole image counts as one place.
     (setq track-mouse 'dragging
           mouse-fine-grained-tracking t)
@@ -57,13 +64,28 @@ Both are called with the window of EVENT selected."
                        (lambda () (mouse-movement-p last-input-event))
                        (lambda ()
                          (setq track-mouse tracking
-                               mouse-fine-grained-tracking fine)))))
+                               mouse-fine-grained-tracking fine)
+                         (unless (eq this-command move) (life-ls--release buffer))))))
 
-(defun life-ls--mouse-column (position)
-  "Return the screen column of the mouse POSITION, past the line's end too."
-  (+ (car (posn-col-row position))
-     (window-hscroll)
-     (- (round (line-number-display-width 'columns)))))
+(defun life-ls--release (buffer)
+  "Tell the game in BUFFER, if it is still on, that the button has been let go."
+  (when (and (buffer-live-p buffer) (buffer-local-value 'life-ls--game buffer))
+    (with-current-buffer buffer (life-ls--input '(:type "release")))))
+
+(defun life-ls--press (event)
+  "Begin the gesture of the press EVENT: draw, kill with a modifier, or pan."
+  (interactive "e")
+  (let ((window (posn-window (event-start event)))
+        (modifiers (mapcar (lambda (modifier) (cdr (assq modifier life-ls--mouse-modifiers)))
+                           (event-modifiers event))))
+    (select-window window)
+    (if (life-ls--mouse-input
+         window (event-start event)
+         (list :type "press" :modifiers (vconcat (remq nil modifiers))
+               :button (pcase (event-basic-type event)
+                         ('mouse-2 "middle") ('mouse-3 "right") (_ "left"))))
+        (life-ls--follow-mouse window)
+      (when life-ls--on (posn-set-point (event-start event))))))
 
 (provide 'life-ls-mouse)
 ;;; life-ls-mouse.el ends here

@@ -15,7 +15,7 @@
 
 ;;; Code:
 
-(require 'life-ls-document)
+(require 'life-ls-file)
 
 (cl-defstruct (life-ls--held (:constructor life-ls--make-held) (:copier nil))
   "What is needed to put a buffer back as it was."
@@ -73,12 +73,10 @@
   "Make TEXT the text of the held region, with no hooks and no undo."
   (life-ls--keeping-view
    (lambda ()
-     (life-ls--unreported
-       (with-silent-modifications
-         (life-ls--widened
-           (goto-char (life-ls--held-beg life-ls--held))
-           (delete-region (point) (life-ls--held-end life-ls--held))
-           (insert text)))))))
+     (life-ls--silently (lambda ()
+                          (goto-char (life-ls--held-beg life-ls--held))
+                          (delete-region (point) (life-ls--held-end life-ls--held))
+                          (insert text))))))
 
 ;;;; Taking hold
 
@@ -91,13 +89,9 @@
            :restriction (and (buffer-narrowed-p) (list (point-min-marker) (point-max-marker)))
            :undo-list buffer-undo-list :base base
            :clean (and (not (buffer-modified-p)) base))))
-  (life-ls--forget-undo)
-  (add-hook 'write-region-annotate-functions #'life-ls--write-original -100 t))
-
-(defun life-ls--forget-undo ()
-  "Drop the undo of edits made in the game, which a frame would make wrong."
   (unless (eq buffer-undo-list t)
-    (setq buffer-undo-list nil)))
+    (setq buffer-undo-list nil))
+  (add-hook 'write-region-annotate-functions #'life-ls--write-original -100 t))
 
 (defun life-ls--clear-region ()
   "Note where the markers and overlays of the held region are, and sweep them off."
@@ -109,19 +103,18 @@
                     (list overlay (copy-marker (overlay-start overlay))
                           (copy-marker (overlay-end overlay))))
                   (overlays-in beg (+ beg length))))
-    (life-ls--unreported
-      (with-silent-modifications
-        (life-ls--widened
-          ;; Only the undo record of a deletion lists a region's markers.
-          (let ((buffer-undo-list nil))
-            (delete-region beg (+ beg length))
-            (pcase-dolist (`(,marker . ,adjustment) (seq-filter #'consp buffer-undo-list))
-              (when (markerp marker)
-                (push (cons marker (- (if (marker-insertion-type marker) length 0) adjustment))
-                      (life-ls--held-places held)))))
-          (goto-char beg)
-          (insert (propertize (substring-no-properties (life-ls--held-original held))
-                              'fontified t)))))))
+    (life-ls--silently
+     (lambda ()
+       ;; Only the undo record of a deletion lists a region's markers.
+       (let ((buffer-undo-list nil))
+         (delete-region beg (+ beg length))
+         (pcase-dolist (`(,marker . ,adjustment) (seq-filter #'consp buffer-undo-list))
+           (when (markerp marker)
+             (push (cons marker (- (if (marker-insertion-type marker) length 0) adjustment))
+                   (life-ls--held-places held)))))
+       (goto-char beg)
+       (insert (propertize (substring-no-properties (life-ls--held-original held))
+                           'fontified t))))))
 
 (defun life-ls--shift-places (from distance)
   "Move the noted markers at offset FROM or later by DISTANCE."
@@ -163,15 +156,12 @@
   (unless (life-ls--held-seen life-ls--held)
     (setf (life-ls--held-seen life-ls--held) (life-ls--held-text))))
 
-(defun life-ls--draw (replacements properties)
-  "Make REPLACEMENTS, as from `life-ls--resolve', with text PROPERTIES."
+(defun life-ls--before-frame (beg end replacements)
+  "Hold the text from BEG to END, and all that a frame's REPLACEMENTS will touch."
+  (life-ls--hold beg end)
   (when replacements
     (life-ls--hold-replacements replacements)
-    (life-ls--before-silent-change)
-    (life-ls--forget-undo)
-    (life-ls--keeping-view (lambda () (life-ls--apply replacements properties)))
-    ;; Emacs stops auto-saving a buffer that seems to have shrunk a lot.
-    (setq buffer-saved-size (min buffer-saved-size (buffer-size)))))
+    (life-ls--before-silent-change)))
 
 (defun life-ls--common-ends (old new)
   "Return (HEAD . TAIL), the lengths that OLD and NEW share at either end."
@@ -211,21 +201,18 @@ those beside a rectangle, come to be kept."
   "Run the change hooks for the frames drawn since they last ran."
   (when-let* ((seen (life-ls--held-seen life-ls--held)))
     (let ((now (life-ls--held-text))
-          (beg (marker-position (life-ls--held-beg life-ls--held)))
-          (modified (buffer-modified-p)))
+          (beg (marker-position (life-ls--held-beg life-ls--held))))
       (cl-flet ((run (hook &rest arguments)
-                  (let ((inhibit-modification-hooks t))
-                    (life-ls--widened
-                      (with-demoted-errors "Error in a change hook: %S"
-                        (apply #'run-hook-with-args hook arguments))))))
-        (life-ls--unreported
-          (life-ls--keeping-view
-           (lambda ()
-             (life-ls--put seen)
-             (run 'before-change-functions beg (+ beg (length seen)))
-             (life-ls--put now)
-             (run 'after-change-functions beg (+ beg (length now)) (length seen))))))
-      (unless modified (restore-buffer-modified-p nil))
+                  (life-ls--silently
+                   (lambda ()
+                     (with-demoted-errors "Error in a change hook: %S"
+                       (apply #'run-hook-with-args hook arguments))))))
+        (life-ls--keeping-view
+         (lambda ()
+           (life-ls--put seen)
+           (run 'before-change-functions beg (+ beg (length seen)))
+           (life-ls--put now)
+           (run 'after-change-functions beg (+ beg (length now)) (length seen)))))
       (setf (life-ls--held-seen life-ls--held) nil))))
 
 ;;;; Saving

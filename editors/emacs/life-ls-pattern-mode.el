@@ -11,10 +11,7 @@
 ;;; Code:
 
 (require 'easymenu)
-(require 'life-ls-game)
-
-(autoload 'life-ls-open "life-ls" nil t)
-(autoload 'life-ls-canvas "life-ls-canvas" nil t)
+(require 'life-ls)
 
 (defvar eglot-server-programs)
 
@@ -34,16 +31,25 @@
     (,(rx (* digit) (any "$!")) . font-lock-keyword-face))
   "What to highlight in a pattern file.")
 
-(defvar life-ls-pattern-mode-map
+(defvar life-ls--pattern-keys
   (let ((map (make-sparse-keymap)))
-    (define-key map (kbd "C-c C-c") #'life-ls-open)
-    (define-key map (kbd "C-c C-v") #'life-ls-canvas)
+    (define-key map (kbd "C-c C-c") 'life-ls-open)
+    (define-key map (kbd "C-c C-v") 'life-ls-canvas)
     (easy-menu-define nil map "The menu of a pattern file."
       '("Pattern"
         ["Play" life-ls-open]
         ["Open on Canvas" life-ls-canvas]))
     map)
   "The keys for pattern files.")
+
+(set-keymap-parent life-ls-pattern-mode-map life-ls--pattern-keys)
+
+(defun life-ls--line-starts (&rest _)
+  "Return the start of each line, and the end of the last.
+A copy of a pattern file is no use unless it is whole, with whole lines."
+  (save-excursion
+    (goto-char (point-min))
+    (cl-loop collect (point) until (eobp) do (forward-line))))
 
 (defun life-ls--eglot-contact (&rest _)
   "Return Eglot's command for a pattern file."
@@ -55,6 +61,7 @@
 
 \\{life-ls-pattern-mode-map}"
   (setq truncate-lines t
+        life-ls--rows-function #'life-ls--line-starts
         font-lock-defaults '(life-ls--pattern-keywords t))
   (setq-local comment-start (save-excursion
                               (goto-char (point-min))
@@ -64,13 +71,6 @@
               indent-line-function #'ignore)
   (when (require 'eglot nil t)
     (add-to-list 'eglot-server-programs '(life-ls-pattern-mode . life-ls--eglot-contact) t)))
-
-;;;###autoload
-(add-to-list 'auto-mode-alist '("\\.\\(?:rle\\|cells\\|life?\\)\\'" . life-ls-pattern-mode))
-
-;; Other languages have the extensions .mc and .l, so those go by content.
-;;;###autoload
-(add-to-list 'magic-mode-alist '("\\[M2\\]\\|! \".*\" (cells [0-9]" . life-ls-pattern-mode))
 
 (provide 'life-ls-pattern-mode)
 ;;; life-ls-pattern-mode.el ends here

@@ -8,7 +8,7 @@
 
 ;;; Code:
 
-(require 'life-ls-document)
+(require 'life-ls-file)
 
 (declare-function diff-buffers "diff")
 
@@ -20,7 +20,7 @@
 (defun life-ls--own-entries ()
   "Return the journal's entries for this buffer that differ from its text."
   ;; The daemon needs the text only to drop entries, so ask without it first.
-  (and (life-ls--entries (or life-ls--uri (life-ls--free-uri)))
+  (and (life-ls--entries (or life-ls--uri (life-ls--own-uri)))
        (life-ls--with-document (life-ls--entries life-ls--uri))))
 
 (defun life-ls--entry-time (entry)
@@ -37,7 +37,7 @@
 
 (defun life-ls--entry-text (entry)
   "Return the text of ENTRY, as it belongs in this buffer."
-  (let ((life-ls--crlf (eql (coding-system-eol-type buffer-file-coding-system) 1)))
+  (let ((life-ls--crlf (life-ls--crlf-p)))
     (life-ls--decode
      (plist-get (life-ls--request :life/recovery (list :id (plist-get entry :id))) :text))))
 
@@ -50,10 +50,10 @@
       (save-excursion (insert text))
       (current-buffer))))
 
-(defun life-ls--change-entry (entry verb)
-  "Do VERB, `:discard' or `:decline', to ENTRY if it is still in the journal."
+(defun life-ls--decline (entry)
+  "Stop offering ENTRY.  It stays in the journal."
   (life-ls--connect)
-  (life-ls--wait (life-ls--call :life/recovery (list :id (plist-get entry :id) verb t)) 10))
+  (life-ls--wait (life-ls--call :life/recovery (list :id (plist-get entry :id) :decline t)) 10))
 
 (defun life-ls--after-next-save (function)
   "Call FUNCTION once, when this buffer is next saved."
@@ -65,7 +65,7 @@
 
 (defun life-ls--take-entry (entry)
   "Replace this buffer's text with that of ENTRY.
-The entry stays in the journal until the text has been saved."
+The entry is offered again until the text has been saved."
   (let ((text (life-ls--entry-text entry))
         (point (point)))
     (barf-if-buffer-read-only)
@@ -74,7 +74,7 @@ The entry stays in the journal until the text has been saved."
       (delete-region (point-min) (point-max))
       (insert text))
     (goto-char point)
-    (life-ls--after-next-save (lambda () (life-ls--change-entry entry :discard)))
+    (life-ls--after-next-save (lambda () (life-ls--decline entry)))
     (message "Recovered the text of %s.  Save to keep it, or undo" (life-ls--entry-time entry))))
 
 (defun life-ls--retire-entries-on-save (since)
@@ -84,7 +84,7 @@ That is for a game whose text came back without the daemon."
    (lambda ()
      (dolist (entry (life-ls--own-entries))
        (when (>= (plist-get entry :time) since)
-         (life-ls--change-entry entry :decline))))))
+         (life-ls--decline entry))))))
 
 (defun life-ls--offer-recovery ()
   "Ask what to do with this file's text from a game that was cut short."
@@ -100,9 +100,9 @@ That is for a game whose text came back without the daemon."
                      '((?y "yes" "Replace the buffer's text with what it was before the game")
                        (?n "not now" "Leave it in the journal, for M-x life-ls-recover")
                        (?c "compare" "Show how it differs from the buffer")
-                       (?d "discard" "Delete it from the journal"))))
+                       (?d "don't ask again" "Leave it in the journal, and stop offering it"))))
           (?y (life-ls--take-entry entry))
-          (?d (life-ls--change-entry entry :discard))
+          (?d (life-ls--decline entry))
           (?c (diff-buffers (current-buffer) (life-ls--entry-buffer entry) nil t)
               (message "M-x life-ls-recover takes the recovered text")))))))
 

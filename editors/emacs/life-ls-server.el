@@ -1,15 +1,12 @@
-;;; life-ls-server.el --- The connection to the life-ls daemon  -*- lexical-binding: t; -*-
+;;; life-ls-server.el --- The LSP client of the life-ls daemon  -*- lexical-binding: t; -*-
 
 ;; SPDX-License-Identifier: MIT OR Apache-2.0
 
 ;;; Commentary:
 
-;; One daemon serves every buffer, over a connection of its own, so a
-;; buffer's language server is left alone.
-;;
-;; Replies arrive in a process filter, where it is not safe to edit or
-;; to send.  They are only stored there, and acted on by whoever waits
-;; for them or by `life-ls--soon'.
+;; One daemon serves every buffer, over a connection of its own.  Replies
+;; arrive in a process filter, where it is not safe to edit or to send.  They
+;; are stored there, and acted on by whoever waits or by `life-ls--soon'.
 
 ;;; Code:
 
@@ -17,77 +14,27 @@
 (require 'jsonrpc)
 (require 'subr-x)
 
-(defgroup life-ls nil
-  "Conway's Life on the text of any buffer."
-  :group 'games
-  :prefix "life-ls-")
-
-(defcustom life-ls-program "life-ls"
-  "The name or the path of the life-ls binary."
-  :type 'string
-  :risky t)
-
-(defcustom life-ls-max-memory nil
-  "The most bytes that one universe may take, or nil for the daemon's default.
-A change takes effect after \\[life-ls-restart]."
-  :type '(choice (const :tag "Default" nil) integer))
-
-(defconst life-ls--no-game 1
-  "The error code for a document that has no game.")
-
-(defconst life-ls--cancelled -32800
-  "The error code for a step that was halted.")
-
-(defconst life-ls--window-changed -32801
-  "The error code for a command that an edit overtook.")
-
-(defvar life-ls--connection nil
-  "The connection to the daemon, once it has been started.")
-
-(defvar life-ls--process nil
-  "The process of `life-ls--connection'.")
-
-(defvar life-ls--notification-functions nil
-  "Functions called with the method and parameters of each notification.")
-
-(defvar life-ls--exit-hook nil
-  "Hook run after the daemon has gone, before another is started.")
-
-(defvar life-ls--waiting nil
-  "Non-nil while a reply is awaited.")
+(defvar life-ls-program)
+(defvar life-ls-max-memory)
+(defconst life-ls--stopped "The life-ls daemon stopped")
+(defvar life-ls--connection nil "The connection to the daemon, once it has been started.")
+(defvar life-ls--process nil "The process of `life-ls--connection'.")
+(defvar life-ls--news-functions nil "Functions of a notification's method and parameters.")
+(defvar life-ls--exit-hook nil "Hook run after the daemon has gone, before another is started.")
+(defvar life-ls--awaited nil "The call whose reply is being waited for.")
 
 (cl-defstruct (life-ls--call (:constructor life-ls--make-call) (:copier nil))
   "A request.  Once DONE it has a RESULT, or the CODE and MESSAGE of an error."
-  done result code message then)
+  done result code message)
 
-(defvar life-ls--chores nil
-  "What `life-ls--soon' has yet to do, oldest first, each as (FUNCTION OBJECT).")
-
-(defvar life-ls--chores-timer nil
-  "The timer that will do `life-ls--chores'.")
-
-(defun life-ls--soon (function object)
-  "Call FUNCTION with OBJECT from a timer, once no reply is awaited.
-To ask again before then changes nothing."
-  (unless (seq-some (lambda (chore) (and (eq (car chore) function) (eq (cadr chore) object)))
-                    life-ls--chores)
-    (setq life-ls--chores (nconc life-ls--chores (list (list function object)))))
-  (life-ls--plan-chores))
-
-(defun life-ls--plan-chores ()
-  "Set the timer for `life-ls--chores', unless a reply is awaited."
-  (when (and life-ls--chores (not life-ls--waiting) (not life-ls--chores-timer))
-    (setq life-ls--chores-timer (run-at-time 0 nil #'life-ls--do-chore))))
-
-(defun life-ls--do-chore ()
-  "Do the first of `life-ls--chores', and show a user's error from it."
-  (setq life-ls--chores-timer nil)
-  (unless life-ls--waiting
-    (unwind-protect
-        (condition-case problem
-            (apply #'funcall (pop life-ls--chores))
-          (user-error (message "%s" (cadr problem))))
-      (life-ls--plan-chores))))
+(defun life-ls--soon (function &rest arguments)
+  "Call FUNCTION with ARGUMENTS from a timer, once no reply is awaited."
+  (run-at-time (if life-ls--awaited 0.005 0) nil
+               (lambda ()
+                 (if life-ls--awaited
+                     (apply #'life-ls--soon function arguments)
+                   (condition-case problem (apply function arguments)
+                     (user-error (message "%s" (cadr problem))))))))
 
 (defun life-ls--running-p ()
   "Return non-nil if the daemon is running."
@@ -97,25 +44,10 @@ To ask again before then changes nothing."
   "Return the path of the binary, or say how to install it."
   (or (executable-find life-ls-program)
       ;; An Emacs started from a desktop often lacks the shell's PATH.
-      (let ((exec-path (list (expand-file-name
-                              "bin" (or (getenv "CARGO_HOME") "~/.cargo")))))
+      (let ((exec-path (list (expand-file-name "bin" (or (getenv "CARGO_HOME") "~/.cargo")))))
         (executable-find life-ls-program))
       (user-error "Cannot find `%s': run `cargo install --locked --path .' \
 in the life-ls sources, or set `life-ls-program'" life-ls-program)))
-
-(defun life-ls--spawn (program)
-  "Start PROGRAM as the daemon and return its process."
-  (let ((default-directory (if (file-accessible-directory-p "~/")
-                               (expand-file-name "~/")
-                             temporary-file-directory))
-        (process-adaptive-read-buffering nil))
-    (make-process :name "life-ls" :command (list program "serve")
-                  :connection-type 'pipe :coding 'utf-8-emacs-unix :noquery t
-                  :stderr (get-buffer-create "*life-ls stderr*"))))
-
-(defun life-ls--dispatch (_connection method parameters)
-  "Pass on the notification METHOD with its PARAMETERS."
-  (run-hook-with-args 'life-ls--notification-functions method parameters))
 
 (defun life-ls--notice-exit (&rest _)
   "Run `life-ls--exit-hook' if the daemon has gone since it last ran."
@@ -129,116 +61,79 @@ in the life-ls sources, or set `life-ls-program'" life-ls-program)))
   "Start the daemon unless it is running."
   (life-ls--notice-exit)
   (unless life-ls--connection
-    (let ((program (life-ls--find-program))
-          (ready nil))
-      (setq life-ls--connection
-            (apply #'make-instance 'jsonrpc-process-connection
-                   :name "life-ls"
-                   :process (lambda () (setq life-ls--process (life-ls--spawn program)))
-                   :notification-dispatcher #'life-ls--dispatch
-                   :on-shutdown (apply-partially #'life-ls--soon #'life-ls--notice-exit)
-                   ;; Logging each frame would cost more than drawing it.
-                   (if (memq '-events-buffer-config
-                             (mapcar #'eieio-slot-descriptor-name
-                                     (eieio-class-slots 'jsonrpc-connection)))
-                       '(:events-buffer-config (:size 0))
-                     '(:events-buffer-scrollback-size 0))))
+    (let ((command (list (life-ls--find-program) "serve"))
+          (default-directory (expand-file-name (if (file-accessible-directory-p "~/") "~/" "/")))
+          (process-adaptive-read-buffering nil))
+      (setq life-ls--process
+            (make-process :name "life-ls" :command command :connection-type 'pipe :noquery t
+                          :coding 'utf-8-emacs-unix :stderr "*life-ls stderr*")))
+    (setq life-ls--connection
+          (apply #'make-instance 'jsonrpc-process-connection
+                 :name "life-ls" :process life-ls--process
+                 :notification-dispatcher
+                 (lambda (_ &rest news) (apply #'run-hook-with-args 'life-ls--news-functions news))
+                 :on-shutdown (apply-partially #'life-ls--soon #'life-ls--notice-exit)
+                 ;; Logging each frame would cost more than drawing it.
+                 (if (slot-exists-p 'jsonrpc-connection '-events-buffer-config)
+                     '(:events-buffer-config (:size 0))
+                   '(:events-buffer-scrollback-size 0))))
+    (let (ready)
       (unwind-protect
-          (progn
-            (life-ls--request
-             :initialize
-             `(:processId ,(emacs-pid) :rootUri nil :clientInfo (:name "life-ls.el")
-               :capabilities (:general (:positionEncodings ["utf-32"])
-                              :window (:workDoneProgress t))
-               :initializationOptions
-               (:managed t ,@(and life-ls-max-memory `(:maxMemory ,life-ls-max-memory))))
-             30)
-            (life-ls--notify :initialized (make-hash-table))
-            (setq ready t))
-        (unless ready (life-ls--disconnect))))))
+          (setq ready (life-ls--request
+                       :initialize
+                       `( :processId ,(emacs-pid) :rootUri nil :clientInfo (:name "life-ls.el")
+                          :capabilities ( :general (:positionEncodings ["utf-32"])
+                                          :window (:workDoneProgress t))
+                          :initializationOptions (:managed t :maxMemory ,life-ls-max-memory))
+                       30))
+        (unless ready (delete-process life-ls--process))))
+    (life-ls--notify :initialized (make-hash-table))))
 
-(defun life-ls--disconnect ()
-  "Stop the daemon.
-Wait for its end, until which its journal entries count as being played."
-  (when life-ls--connection
-    (when (process-live-p life-ls--process)
-      (kill-process life-ls--process))
-    (let ((deadline (+ (float-time) 3))
-          (life-ls--waiting t))
-      (while (and (process-live-p life-ls--process) (< (float-time) deadline))
-        (accept-process-output life-ls--process 0.005)))
-    (delete-process life-ls--process)
-    (life-ls--plan-chores))
-  (life-ls--notice-exit))
+(defun life-ls--transmit (function &rest arguments)
+  "Call jsonrpc's FUNCTION with ARGUMENTS.  It is no error if the daemon has gone."
+  (condition-case problem
+      (when (life-ls--running-p) (apply function life-ls--connection arguments))
+    (error (when (life-ls--running-p) (signal (car problem) (cdr problem))))))
 
 (defun life-ls--notify (method parameters)
   "Send the notification METHOD with PARAMETERS, if the daemon is there."
-  (when (life-ls--running-p)
-    (condition-case problem
-        (jsonrpc-notify life-ls--connection method parameters)
-      (error (life-ls--send-failed problem)))))
-
-(defun life-ls--send-failed (problem)
-  "Signal PROBLEM again, unless the daemon has gone."
-  (when (life-ls--running-p)
-    (signal (car problem) (cdr problem))))
-
-(defun life-ls--finish-call (call result &optional code message)
-  "Give CALL its RESULT, or the CODE and MESSAGE of an error, unless it is done."
-  (unless (life-ls--call-done call)
-    (setf (life-ls--call-done call) t
-          (life-ls--call-result call) result
-          (life-ls--call-code call) code
-          (life-ls--call-message call) message)
-    (when (life-ls--call-then call)
-      (apply #'life-ls--soon (life-ls--call-then call)))))
-
-(defun life-ls--abandon (call)
-  "Make CALL fail, since the daemon has gone."
-  (life-ls--finish-call call nil -1 "The life-ls daemon stopped"))
+  (life-ls--transmit #'jsonrpc-notify method parameters))
 
 (defun life-ls--call (method parameters &optional then)
   "Send the request METHOD with PARAMETERS, and return it as a call.
-THEN, if given, is the arguments of `life-ls--soon' for after the reply."
-  (let ((call (life-ls--make-call :then then)))
-    (when (life-ls--running-p)
-      (condition-case problem
-          (jsonrpc-async-request
-           life-ls--connection method parameters
-           :timeout nil
-           :success-fn (lambda (result) (life-ls--finish-call call result))
-           :error-fn (lambda (failure)
-                       (if (life-ls--running-p)
-                           (life-ls--finish-call call nil (plist-get failure :code)
-                                                 (plist-get failure :message))
-                         (life-ls--abandon call))))
-        (error (life-ls--send-failed problem))))
-    (unless (life-ls--running-p) (life-ls--abandon call))
+The function THEN is called soon after a reply that nobody waits for."
+  (let* ((call (life-ls--make-call))
+         (finish (lambda (result &optional failure)
+                   (setf (life-ls--call-done call) t
+                         (life-ls--call-result call) result
+                         (life-ls--call-code call) (plist-get failure :code)
+                         (life-ls--call-message call) (plist-get failure :message))
+                   (when (and then (not (eq call life-ls--awaited)))
+                     (life-ls--soon then)))))
+    (life-ls--transmit #'jsonrpc-async-request method parameters
+                       :timeout nil :success-fn finish :error-fn (apply-partially finish nil))
     call))
 
 (defun life-ls--wait (call &optional seconds)
-  "Wait for the reply to CALL, for at most SECONDS, and say whether it came."
-  (unwind-protect
-      (let ((deadline (and seconds (+ (float-time) seconds)))
-            (life-ls--waiting t)
-            (read-process-output-max (* 1024 1024)))
-        (save-current-buffer
-          (while (not (or (life-ls--call-done call)
-                          (not (life-ls--running-p))
-                          (and deadline (> (float-time) deadline))))
-            (accept-process-output life-ls--process 0.005)
-            ;; Newer jsonrpc.el hands each message to a timer: run it at once.
-            (unless (life-ls--call-done call)
-              (accept-process-output nil 0)))))
-    (life-ls--plan-chores))
-  (unless (life-ls--running-p) (life-ls--abandon call))
+  "Wait for the reply to CALL, for at most SECONDS, and say whether it is done."
+  (let ((deadline (+ (float-time) (or seconds 1.0e+INF)))
+        (life-ls--awaited call)
+        (read-process-output-max (* 1024 1024)))
+    (save-current-buffer
+      (while (and (not (life-ls--call-done call)) (life-ls--running-p) (< (float-time) deadline))
+        (accept-process-output life-ls--process 0.005)
+        ;; Newer jsonrpc.el hands each message to a timer: run it at once.
+        (unless (life-ls--call-done call)
+          (accept-process-output nil 0)))))
+  (unless (or (life-ls--running-p) (life-ls--call-result call))
+    (setf (life-ls--call-done call) t
+          (life-ls--call-code call) -1
+          (life-ls--call-message call) life-ls--stopped))
   (life-ls--call-done call))
 
 (defun life-ls--fail (message)
   "Signal MESSAGE, which came from the daemon, as a user's error."
-  (user-error "%s" (if (string-empty-p message)
-                       "The life-ls daemon refused"
-                     (concat (upcase (substring message 0 1)) (substring message 1)))))
+  (user-error "%s" (replace-regexp-in-string "\\`." #'upcase message t t)))
 
 (defun life-ls--request (method parameters &optional seconds)
   "Send the request METHOD with PARAMETERS and return its result.
@@ -254,17 +149,124 @@ Signal an error if it fails or takes more than SECONDS."
   "Return the parameters that run COMMAND on URI with the plist ARGUMENTS."
   (list :command command :arguments (vector `(:uri ,uri :returnEdits t ,@arguments))))
 
-(defun life-ls--boolean (value)
-  "Return VALUE as a JSON boolean."
-  (if value t :json-false))
+;;;; Documents
 
-;;;###autoload
-(defun life-ls-restart ()
-  "End every game, giving its text back, and start a new daemon."
-  (interactive)
-  (life-ls--disconnect)
+(defvar life-ls--own-change nil "Non-nil during a change that is not an edit of the user's.")
+(defvar-local life-ls--uri nil "The URI under which this buffer is open in the daemon.")
+(defvar-local life-ls--version 0 "The version of the text that the daemon was last sent.")
+(defvar-local life-ls--decode-function #'identity "Makes the daemon's text fit for this buffer.")
+(defvar-local life-ls--tick nil "The `buffer-chars-modified-tick' that is accounted for.")
+
+(defvar-local life-ls--anchor nil
+  "A line's start as (TICK POSITION LINE), to count from in a large buffer.")
+
+(defun life-ls--current-anchor ()
+  "Return (POSITION LINE) for the start of some line of the widened buffer."
+  (if (eql (car life-ls--anchor) (buffer-chars-modified-tick)) (cdr life-ls--anchor) '(1 0)))
+
+(defmacro life-ls--widened (&rest body)
+  "Run BODY on the whole buffer, then put point and the narrowing back."
+  (declare (indent 0) (debug t))
+  `(save-excursion (save-restriction (widen) ,@body)))
+
+(defun life-ls--sendable (text)
+  "Return TEXT with one stand-in for each character that JSON or LSP cannot carry."
+  (replace-regexp-in-string "[^\1-\f\16-\ud7ff\ue000-\U0010ffff]" "\ufffd" text t t))
+
+(defun life-ls--position (point)
+  "Return the LSP position of POINT."
+  (life-ls--widened
+    (goto-char point)
+    (forward-line 0)
+    (pcase-let* ((`(,start ,line) (life-ls--current-anchor))
+                 (selective-display nil)
+                 (line (funcall (if (< (point) start) #'- #'+) line (count-lines start (point)))))
+      (setq life-ls--anchor (list (buffer-chars-modified-tick) (point) line))
+      (list :line line :character (- point (point))))))
+
+(defun life-ls--range (beg end)
+  "Return the LSP range from BEG to END."
+  (list :start (life-ls--position beg) :end (life-ls--position end)))
+
+(defun life-ls--point (position)
+  "Return the place in the buffer of the LSP POSITION."
+  (life-ls--widened
+    (pcase-let ((`(,start ,line) (life-ls--current-anchor))
+                (wanted (plist-get position :line)))
+      (goto-char start)
+      (when (and (zerop (forward-line (- wanted line))) (bolp))
+        (setq life-ls--anchor (list (buffer-chars-modified-tick) (point) wanted)))
+      (skip-chars-forward "^\n" (min (+ (point) (plist-get position :character)) (point-max)))
+      (point))))
+
+(defun life-ls--bounds (range)
+  "Return the LSP RANGE as (BEG END), and leave the anchor at BEG."
+  (let ((end (life-ls--point (plist-get range :end))))
+    (list (life-ls--point (plist-get range :start)) end)))
+
+(defun life-ls--resolve (edits)
+  "Return the daemon's EDITS, which come in order, as (BEG END TEXT), last first."
+  (mapcar (lambda (edit)
+            `(,@(life-ls--bounds (plist-get edit :range))
+              ,(funcall life-ls--decode-function (plist-get edit :newText))))
+          (reverse edits)))
+
+(defun life-ls--send-changes (events)
+  "Send the list of change EVENTS as the next version of this buffer."
+  (life-ls--notify :textDocument/didChange
+                   `( :textDocument (:uri ,life-ls--uri :version ,(cl-incf life-ls--version))
+                      :contentChanges ,(vconcat events))))
+
+(defun life-ls--confirm (edits)
+  "Tell the daemon that its EDITS were made."
+  (unless (seq-empty-p edits)
+    (life-ls--send-changes
+     (mapcar (lambda (edit) (list :range (plist-get edit :range) :text (plist-get edit :newText)))
+             (reverse edits)))))
+
+(defun life-ls--silently (function)
+  "Call FUNCTION on the whole buffer, unseen by hooks, undo and the daemon."
+  (let ((in-step (eql life-ls--tick (buffer-chars-modified-tick)))
+        (life-ls--own-change t)
+        (inhibit-quit t))
+    (with-silent-modifications (life-ls--widened (funcall function)))
+    (when in-step (setq life-ls--tick (buffer-chars-modified-tick)))))
+
+(defun life-ls--apply (replacements)
+  "Draw the REPLACEMENTS from `life-ls--resolve'.  Point and the windows stay put."
+  (when-let* ((first (caar (last replacements))))
+    (let* ((spot (lambda (at) (and (<= first at (cadar replacements)) (life-ls--position at))))
+           (point (funcall spot (point)))
+           (windows (get-buffer-window-list nil nil t))
+           (starts (mapcar spot (mapcar #'window-start windows))))
+      (life-ls--position first)
+      (life-ls--silently (lambda ()
+                           (pcase-dolist (`(,beg ,end ,text) replacements)
+                             (goto-char beg)
+                             (delete-region beg end)
+                             (insert (propertize text 'fontified t 'face 'life-ls-cell)))))
+      ;; The anchor was left above every change, so it is still right.
+      (setcar life-ls--anchor (buffer-chars-modified-tick))
+      (cl-loop for window in windows for start in starts
+               when start do (set-window-start window (life-ls--point start) t))
+      (when point (goto-char (life-ls--point point))))))
+
+(defun life-ls--open-document (uri text mode)
+  "Open this buffer in the daemon as URI, with TEXT in the language of MODE."
   (life-ls--connect)
-  (message "Restarted life-ls"))
+  (setq life-ls--uri uri life-ls--version 0 life-ls--tick (buffer-chars-modified-tick))
+  (let ((language (string-remove-suffix "-mode" (symbol-name mode))))
+    (life-ls--notify :textDocument/didOpen
+                     `(:textDocument (:uri ,uri :version 0 :languageId ,language :text ,text)))))
+
+(defun life-ls--scratch-uri (name)
+  "Return a new URI that ends in NAME, for text that is in no file."
+  (format "untitled:%s/%s" (gensym "life") (url-hexify-string name)))
+
+(defun life-ls--close-document ()
+  "Close this buffer in the daemon, which ends its game there."
+  (when-let* ((uri (cl-shiftf life-ls--uri nil)))
+    (life-ls--notify :textDocument/didClose (list :textDocument (list :uri uri)))))
 
 (provide 'life-ls-server)
 ;;; life-ls-server.el ends here

@@ -10,8 +10,7 @@
 ;;; Code:
 
 (require 'easymenu)
-(require 'life-ls-document)
-(require 'life-ls-game)
+(require 'life-ls-commands)
 
 (defvar-local life-ls--keys ""
   "The keys that the daemon has yet to be sent.")
@@ -29,9 +28,8 @@
 
 (defun life-ls--workbench-send (&rest arguments)
   "Send the keys that wait, with more ARGUMENTS, unless a call is in flight."
-  (when (and life-ls--game (not (life-ls--game-pending life-ls--game)))
+  (when (and life-ls--game (not (life-ls--game-calls life-ls--game)))
     (let ((window (or (get-buffer-window nil 'visible) (selected-window))))
-      (life-ls--flush)
       (apply #'life-ls--send life-ls--game "life.keys"
              :keys (prog1 life-ls--keys (setq life-ls--keys ""))
              :width (max 1 (window-max-chars-per-line window))
@@ -93,8 +91,8 @@
   (let ((state (plist-get result :workbench))
         (edits (plist-get result :edits)))
     (setq life-ls--workbench state)
-    (when (eql (plist-get result :version) (life-ls--flush))
-      (life-ls--apply (life-ls--resolve edits) '(face life-ls-cell))
+    (when (eql (plist-get result :version) life-ls--version)
+      (life-ls--apply (life-ls--resolve edits))
       (life-ls--confirm edits))
     (life-ls--mark-selection)
     (life-ls--place-cursor (plist-get (plist-get state :cursor) :row)
@@ -149,9 +147,11 @@ Meta with a letter is Escape and that letter, which runs a macro."
   (interactive nil life-ls-workbench-mode)
   (life-ls--workbench-feed (substring-no-properties (current-kill 0))))
 
-(defvar life-ls-workbench-mode-map
+(defvar life-ls--workbench-keys
   (let ((map (make-keymap)))
     (define-key map [remap self-insert-command] #'life-ls-workbench-key)
+    ;; A modal editing package binds these to commands of its own, which the remapping misses.
+    (define-key map [(?\s . ?~)] #'life-ls-workbench-key)
     (dolist (key '("\r" "\n" "\t" "\d" [escape] [left] [right] [up] [down]))
       (define-key map key #'life-ls-workbench-key))
     (dolist (letter (remq ?x (number-sequence ?a ?z)))
@@ -173,6 +173,8 @@ Meta with a letter is Escape and that letter, which runs a macro."
         ["Quit" kill-current-buffer :keys ";quit RET"]))
     map)
   "The keys of the workbench.")
+
+(set-keymap-parent life-ls-workbench-mode-map life-ls--workbench-keys)
 
 ;;;; The buffer
 
@@ -202,7 +204,9 @@ Keys go to its command language: type ;help and RET for the commands.
 
 \\{life-ls-workbench-mode-map}"
   :interactive nil
+  :after-hook (setq display-line-numbers nil)
   (buffer-disable-undo)
+  (life-ls--take-keys life-ls-workbench-mode-map)
   (setq buffer-read-only t
         truncate-lines t
         life-ls--cursor (make-overlay (point) (point))
@@ -223,14 +227,13 @@ Keys go to its command language: type ;help and RET for the commands.
   (interactive)
   (life-ls--connect)
   (when-let* ((game life-ls--game))
-    (life-ls--halt game)
+    (if life-ls--workbench (life-ls--settle game) (life-ls--halt game))
     (life-ls--tell game 'life-ls--prepare-hook))
   (let ((from (and life-ls--game (list :from (life-ls--game-uri life-ls--game))))
         (directory (expand-file-name (if (file-remote-p default-directory) "~" default-directory))))
     (pop-to-buffer-same-window (generate-new-buffer "*life workbench*"))
     (life-ls-workbench-mode)
-    (setq buffer-file-coding-system 'utf-8-unix)
-    (life-ls--open-document)
+    (life-ls--open-document (life-ls--scratch-uri "workbench") "" major-mode)
     (life-ls--join (life-ls--make-game :uri life-ls--uri
                                        :arguments (list :journal :json-false
                                                         :directory directory)))

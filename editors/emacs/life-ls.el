@@ -18,139 +18,459 @@
 
 ;;; Code:
 
-(require 'life-ls-canvas)
-(require 'life-ls-pattern-mode)
-(require 'life-ls-recover)
-(require 'life-ls-text)
-(require 'life-ls-workbench)
-(require 'rect)
+(require 'easymenu)
+(require 'flymake)
+(require 'life-ls-game)
+
+(defgroup life-ls nil
+  "Conway's Life on the text of any buffer."
+  :group 'games
+  :prefix "life-ls-")
+
+(defcustom life-ls-program "life-ls"
+  "The name or the path of the life-ls binary."
+  :type 'string
+  :risky t)
+
+(defcustom life-ls-max-memory nil
+  "The most bytes that one universe may take, or nil for the daemon's default.
+A change takes effect after \\[life-ls-restart]."
+  :type '(choice (const :tag "Default" nil) integer))
+
+(defcustom life-ls-play-in 'copy
+  "Where \\[life-ls] plays.  Called from Lisp, it plays in the buffer."
+  :type '(choice (const :tag "A copy of what the window shows" copy)
+                 (const :tag "The buffer itself, where that is safe" buffer)))
 
 (defcustom life-ls-rule nil
   "The rule of a new game, such as \"B36/S23\".
 With nil it is Life, or what a pattern file says."
   :type '(choice (const :tag "Life" nil) string)
-  :safe #'string-or-null-p
-  :group 'life-ls)
+  :safe #'string-or-null-p)
 
 (defcustom life-ls-edges 'infinite
   "What lies beyond the text of a new game."
   :type '(choice (const :tag "An infinite plane" infinite)
                  (const :tag "Dead cells" dead)
                  (const :tag "The opposite edge" wrap))
-  :safe #'symbolp
-  :group 'life-ls)
+  :safe #'symbolp)
 
-(defun life-ls--rectangle ()
-  "Return the arguments that start a game on the marked rectangle."
-  (let (columns)
-    ;; This knows of corners that lie past the end of a line.
-    (apply-on-rectangle (lambda (left right) (setq columns (vector left right)))
-                        (region-beginning) (region-end))
-    (list :range (life-ls--range (region-beginning) (region-end))
-          :rectangle t :columns columns)))
+(defcustom life-ls-journal t
+  "Non-nil means that a buffer's text is journalled before a picture covers it.
+The journal is what brings it back after a crash.  Files that match
+`life-ls-secret-files' stay out of it in any case."
+  :type 'boolean
+  :safe #'null)
 
-(defun life-ls--screenful ()
-  "Return the arguments that start a game on what the selected window has."
-  (if (not (eq (current-buffer) (window-buffer)))
-      (list :range (life-ls--range (point-min) (point-max)))
-    (let* ((height (ceiling (window-screen-lines)))
-           (beg (max (point-min) (window-start)))
-           ;; A game truncates lines, and so has more of them on show.
-           (truncate-lines t)
-           (end (save-excursion (goto-char beg) (vertical-motion height) (point))))
-      `(:range ,(life-ls--range beg end)
-        ,@(and (= end (1+ (buffer-size))) (list :height height))))))
+(defcustom life-ls-secret-files
+  (rx "." (or "gpg" "pgp" "asc" "age") (? (or "~" (seq ".~" (+ digit) "~"))) eos)
+  "A regexp for the names of files whose text must not go in the journal."
+  :type 'regexp)
 
-(defun life-ls--options ()
-  "Return the arguments of a new game that come from options and the window."
-  `(:width ,(max 1 (window-max-chars-per-line))
-    ,@(and life-ls-rule (list :rule life-ls-rule))
-    ,@(and (not (eq life-ls-edges 'infinite)) (list :edges (symbol-name life-ls-edges)))))
+(defcustom life-ls-speed 10
+  "The generations a second at which a game starts playing."
+  :type 'number)
 
-(defun life-ls--begin-on-copy (name text arguments &optional left)
-  "Start a game on TEXT in a new buffer, whose name has NAME in it.
-ARGUMENTS and LEFT are as for `life-ls--begin'.  Return the buffer."
-  (let ((buffer (generate-new-buffer (format "*life: %s*" name)))
-        (tabs tab-width))
-    (with-current-buffer buffer
-      (save-excursion (insert (substring-no-properties text)))
-      (set-buffer-modified-p nil)
-      (setq tab-width tabs buffer-undo-list nil life-ls--copy t)
-      (unwind-protect (life-ls--begin arguments left)
-        (unless life-ls--on (kill-buffer))))
-    buffer))
+(defcustom life-ls-highlight-births t
+  "Non-nil means that cells just born have the face `life-ls-born'."
+  :type 'boolean)
 
-(defun life-ls--show-copy (buffer &optional top)
-  "Show BUFFER, a game's copy, with the line number TOP at the top."
-  (when (buffer-live-p buffer)
-    (pop-to-buffer-same-window buffer)
-    (goto-char (point-min))
-    (forward-line (1- (or top 1)))
-    (set-window-start nil (point))
-    (life-ls--show-prompt)))
+(defface life-ls-cell '((t :inherit font-lock-constant-face))
+  "Face for live cells.")
 
-(defun life-ls--needs-copy-p ()
-  "Return non-nil if a game cannot safely be played in this buffer itself."
-  (or buffer-read-only (buffer-base-buffer) (get-buffer-process (current-buffer))))
+(defface life-ls-born '((t :inherit warning))
+  "Face for cells just born.")
+
+;;;###autoload (put 'life-ls-journal 'safe-local-variable #'null)
+
+;;;; What is loaded when it is used
+
+(pcase-dolist (`(,file . ,commands)
+               '(("life-ls-canvas" life-ls-canvas)
+                 ("life-ls-commands" life-ls-set-rule life-ls-erase life-ls-help life-ls--hint
+                  life-ls-copy-picture life-ls-copy-rle life-ls-about life-ls-restart)
+                 ("life-ls-play" life-ls-play life-ls-faster life-ls-slower)
+                 ("life-ls-keep" life-ls-keep life-ls--save-source)
+                 ("life-ls-mouse" life-ls--press)
+                 ("life-ls-open" life-ls-open)
+                 ("life-ls-pattern-mode" life-ls-pattern-mode)
+                 ("life-ls-pause" life-ls-pause)
+                 ("life-ls-recover" life-ls-recover)
+                 ("life-ls-workbench" life-ls-workbench)))
+  (dolist (command commands) (autoload command file nil t)))
+
+(autoload 'life-ls--play-built-in "life-ls-commands")
+(autoload 'life-ls--play-in-buffer "life-ls-buffer")
+(autoload 'life-ls--short-prompt "life-ls-commands")
+(autoload 'life-ls--speed-label "life-ls-play")
+(autoload 'life-ls--take-selection "life-ls-region")
+(autoload 'life-ls--columns-in-copy "life-ls-region")
+(autoload 'life-ls-check-journal "life-ls-journal")
+
+;; An init file may bind keys in these before their modules give them a parent.
+(defvar life-ls-canvas-mode-map (make-sparse-keymap) "The keys of a canvas.")
+(defvar life-ls-pattern-mode-map (make-sparse-keymap) "The keys for pattern files.")
+(defvar life-ls-workbench-mode-map (make-sparse-keymap) "The keys of the workbench.")
 
 ;;;###autoload
-(defun life-ls (&rest _)
+(add-hook 'find-file-hook #'life-ls-check-journal)
+
+;;;###autoload
+(add-to-list 'auto-mode-alist '("\\.\\(?:rle\\|cells\\|life?\\)\\'" . life-ls-pattern-mode))
+
+;; Other languages have the extensions .mc and .l, so those go by content.
+;;;###autoload
+(add-to-list 'magic-mode-alist '("\\[M2\\]\\|! \".*\" (cells [0-9]" . life-ls-pattern-mode))
+
+;;;; The y/n game, in a copy or in the buffer itself
+
+(defvar-local life-ls--on nil "Non-nil while this buffer's text is in a game.")
+(defvar-local life-ls--prompting nil "Non-nil while this buffer's game is at its prompt.")
+(defvar-local life-ls--borrowed nil "The variables that the game set, as (VARIABLE LOCAL VALUE).")
+(defvar-local life-ls--picture nil "An overlay from the picture's first cell to its last.")
+(defvar-local life-ls--columns nil "The picture's columns as [LEFT RIGHT], if it is a rectangle.")
+(defvar-local life-ls--keys-overlay nil "The overlay that gives this buffer the game's keys.")
+(defvar-local life-ls--frame-functions nil "Called before a frame, with its ends and replacements.")
+(defvar-local life-ls--quit-function nil "The function that ends the game with the text back.")
+(defvar-local life-ls--resume-hook nil "Hook run on going to the prompt.")
+
+(defvar life-ls-prompt-map
+  (life-ls--keymap life-ls-game-map
+                   '((life-ls--hint "<remap> <self-insert-command>") (life-ls-help "?")
+                     (life-ls-pause "<remap> <read-only-mode>" "n")
+                     (life-ls-canvas "c") (life-ls-keep "K")
+                     (life-ls-restore "<remap> <keyboard-escape-quit>" "<escape>" "C-g" "q")))
+  "The keys of a game at its prompt.")
+
+(defvar life-ls--menu-map (make-sparse-keymap) "The keymap with the menu of a game.")
+
+(easy-menu-define life-ls--menu life-ls--menu-map "The menu of a game."
+  `("Life"
+    ,@life-ls--game-menu
+    ["Open Canvas" life-ls-canvas]
+    "--"
+    ["Pause and Edit" life-ls-pause :visible life-ls--prompting]
+    ["Resume" life-ls :visible (not life-ls--prompting)]
+    ["Keep Picture" life-ls-keep]
+    ["Restore Text" life-ls-restore]
+    ["Help" life-ls-help]))
+
+(defun life-ls--prompt ()
+  "Return the prompt for this buffer's game, in a form that fits the echo area."
+  (let* ((question (if (life-ls--playing-p)
+                       (format ".  %s (p halts)" (life-ls--speed-label))
+                     ".  Go on? (y, n, q, ?)"))
+         (prompt (concat (life-ls--status :message) (propertize question 'face 'minibuffer-prompt)))
+         (width (1- (window-width (minibuffer-window)))))
+    (if (length> prompt width) (life-ls--short-prompt question width) prompt)))
+
+(defun life-ls--show-prompt ()
+  "Show the prompt, if this buffer is selected and its game is at it."
+  (when (and life-ls--prompting life-ls--game (not prefix-arg)
+             (eq (current-buffer) (window-buffer)))
+    (life-ls--echo (life-ls--prompt))))
+
+(defun life-ls--borrow (variable value)
+  "Give VARIABLE the VALUE in this buffer until the game is over."
+  (unless (assq variable life-ls--borrowed)
+    (push (list variable (local-variable-p variable) (symbol-value variable)) life-ls--borrowed))
+  (set (make-local-variable variable) value))
+
+(defun life-ls--go-to-prompt ()
+  "Give this buffer the keys of the prompt."
+  (run-hooks 'life-ls--resume-hook)
+  (setq life-ls--prompting t)
+  (life-ls--borrow 'buffer-read-only t)
+  (life-ls--borrow 'overwrite-mode nil)
+  (overlay-put life-ls--keys-overlay 'keymap
+               (list 'keymap life-ls-prompt-map life-ls--mouse-map life-ls--menu-map)))
+
+(defun life-ls--make-grid ()
+  "Borrow the variables that make Emacs draw a picture straight and fast."
+  (pcase-dolist (`(,variable . ,value)
+                 '((truncate-lines . t) (buffer-display-table) (show-trailing-whitespace)
+                   (auto-composition-mode)  ; a ligature of asterisks would bend a row
+                   (bidi-paragraph-direction . left-to-right) ; a picture has no letter to go by
+                   (long-line-threshold)))  ; each frame would search the buffer for long lines
+    (when (boundp variable) (life-ls--borrow variable value)))
+  ;; Reordering is half the cost of a frame, and only right-to-left scripts need it.
+  (unless (life-ls--widened (goto-char (point-min)) (re-search-forward "\\cR" nil t))
+    (life-ls--borrow 'bidi-display-reordering nil))
+  ;; In a proportional font, a space is narrower than the average character.
+  (when-let* ((font (and (display-graphic-p) (font-info (face-font 'default))))
+              ((/= (aref font 10) (aref font 11))))
+    (life-ls--borrow 'face-remapping-alist (copy-tree face-remapping-alist))
+    (face-remap-add-relative 'default :family (face-attribute 'fixed-pitch :family))))
+
+(put 'life-ls-status 'flymake-category 'flymake-note)
+;; An underline would read as part of the picture, and a sign in the margin would move it.
+(put 'life-ls-status 'flymake-overlay-control '((face . nil) (before-string . "")))
+
+(defun life-ls--diagnose (report &rest _)
+  "As a Flymake backend, give REPORT the game's diagnostic."
+  (funcall report
+           (when-let* ((text (and life-ls--game (life-ls--status :message)))
+                       (beg (max 1 (min (overlay-start life-ls--picture) (buffer-size)))))
+             (list (flymake-make-diagnostic (current-buffer) beg (1+ beg) 'life-ls-status text)))))
+
+(defun life-ls--show-diagnostic ()
+  "Bring the game's diagnostic up to date, and run no other checker."
+  (let ((flymake-diagnostic-functions (list #'life-ls--diagnose)))
+    (when flymake-mode (life-ls--widened (flymake-start)))))
+
+(defun life-ls--prepare ()
+  "Ask for births, unless play is fast.  Colouring them halves the rate of frames."
+  (when-let* ((game life-ls--game))
+    (let ((fast (and (life-ls--playing-p) (> (life-ls--status :speed) 60))))
+      (setf (life-ls--game-arguments game) (and life-ls-highlight-births (not fast) '(:born t))))))
+
+(defun life-ls--mark-births (spans)
+  "Give the face `life-ls-born' to just SPANS, a vector of line, start and end."
+  (let ((at (overlay-start life-ls--picture)) (end (overlay-end life-ls--picture)) line start)
+    (while (setq at (text-property-any at end 'face 'life-ls-born))
+      (put-text-property at (next-single-property-change at 'face nil end) 'face 'life-ls-cell))
+    (cl-loop for i from 0 below (length spans) by 3 do
+             (unless (eq line (aref spans i))
+               (setq line (aref spans i)
+                     start (life-ls--point (list :line line :character 0))))
+             ;; Redisplay pays for each change of face, so the blanks after a span go with it.
+             (goto-char (+ start (aref spans (+ i 2))))
+             (skip-chars-forward " ")
+             (put-text-property (+ start (aref spans (+ i 1))) (point) 'face 'life-ls-born))))
+
+(defun life-ls--frame (result)
+  "Draw the frame in RESULT, or ask for another if the text has moved on since."
+  (cond ((life-ls--game-calls life-ls--game)) ; the daemon expects only the last frame back
+        ((not (eql (plist-get result :version) life-ls--version))
+         (life-ls--send life-ls--game "life.start"))
+        (t (let ((inhibit-quit t)
+                 (replacements (life-ls--resolve (plist-get result :edits)))
+                 (ends (life-ls--bounds (plist-get result :window))))
+             (run-hook-with-args 'life-ls--frame-functions (car ends) (cadr ends) replacements)
+             (apply #'move-overlay life-ls--picture ends)
+             (life-ls--apply replacements)
+             (life-ls--confirm (plist-get result :edits))
+             ;; The frame has moved the text that the undo of earlier edits refers to.
+             (when (and (consp buffer-undo-list) replacements) (setq buffer-undo-list nil))
+             (life-ls--silently (lambda () (life-ls--mark-births (plist-get result :born)))))))
+  (life-ls--show-diagnostic)
+  (force-mode-line-update)
+  (life-ls--show-prompt))
+
+(defconst life-ls--text-hooks
+  '((life-ls--prepare-hook . life-ls--prepare)
+    (life-ls--result-functions . life-ls--frame)
+    (post-command-hook . life-ls--show-prompt)
+    (flymake-diagnostic-functions . life-ls--diagnose))
+  "The buffer-local hooks of a game on text, each with its function.")
+
+(defun life-ls--begin (arguments)
+  "Start a game with the ARGUMENTS of \"life.start\" on this buffer, which is open."
+  (life-ls--join (life-ls--make-game :uri life-ls--uri))
+  (setq life-ls--on t
+        life-ls--columns (plist-get arguments :columns)
+        life-ls--picture (make-overlay (point) (point) nil nil t)
+        life-ls--keys-overlay (life-ls--take-keys nil))
+  (unless flymake-mode
+    ;; Flymake is on for the game alone, so it starts no checker and opens no margin.
+    (dolist (variable '(flymake-diagnostic-functions flymake-autoresize-margins))
+      (when (boundp variable) (life-ls--borrow variable nil)))
+    (let ((flymake-start-on-flymake-mode nil)) (flymake-mode)))
+  (pcase-dolist (`(,hook . ,function) life-ls--text-hooks)
+    (add-hook hook function 0 t))
+  (life-ls--borrow 'mode-line-process
+                   '(life-ls--game (:eval (format " Life:%s%s" (life-ls--status :generation)
+                                                  (if life-ls--prompting "" " paused")))))
+  (life-ls--make-grid)
+  (life-ls--go-to-prompt)
+  (apply #'life-ls--send life-ls--game "life.start" :tabWidth tab-width arguments)
+  (life-ls--await life-ls--game))
+
+(defun life-ls-restore ()
+  "End the game and give the text back."
+  (interactive)
+  (unless life-ls--on (user-error "This buffer's text is not in a game of Life"))
+  (let ((inhibit-quit t))
+    (message "Your text is back")
+    (funcall life-ls--quit-function)
+    (life-ls--ignore-late-keys life-ls-prompt-map)))
+
+;;;; The copy, which has a line for each row of the screen
+
+(defvar-local life-ls--rows-function #'life-ls--row-starts "How this buffer is cut into rows.")
+(defvar-local life-ls--source nil "The buffer that this is a copy of.")
+(defvar-local life-ls--source-view nil "Its window's (START POINT HSCROLL).")
+(defvar-local life-ls--source-span nil "Markers round its text that the picture stands for.")
+(defvar-local life-ls--source-tick nil "Its `buffer-chars-modified-tick' when it was copied.")
+
+(defun life-ls--shown-text (beg end)
+  "Return the text from BEG, the start of a row, to END as the screen has it."
+  (let* ((kind (if (memq (char-before beg) '(nil ?\n)) 'line-prefix 'wrap-prefix))
+         (prefix (or (get-char-property beg kind) (symbol-value kind)))
+         (pieces (and (stringp prefix) (list prefix))))
+    (while (< beg end)
+      (let* ((hidden (invisible-p beg))
+             (display (get-char-property beg 'display))
+             (next (if (stringp display)
+                       (next-single-char-property-change beg 'display nil end)
+                     (next-char-property-change beg end))))
+        (while (and hidden (< next end) (invisible-p next))
+          (setq next (next-char-property-change next end)))
+        (push (propertize (cond (hidden (if (eq hidden t) "" "..."))
+                                ((stringp display) (substring-no-properties display))
+                                (t (buffer-substring-no-properties beg next)))
+                          'face (get-text-property beg 'face))
+              pieces)
+        (setq beg next)))
+    (string-replace "\n" " " (string-remove-suffix "\n" (apply #'concat (nreverse pieces))))))
+
+(defun life-ls--row-starts (beg end)
+  "Return the start of each row from BEG to END, and the end of the last.
+They take in the window, with a screenful to spare on either side."
+  (save-excursion
+    (let* ((height (window-body-height))
+           (fontification-functions (and (< (- end beg) 100000) fontification-functions))
+           (last (progn (goto-char (max end (point))) (vertical-motion (* 2 height)) (point))))
+      (goto-char beg)
+      (vertical-motion (- height))
+      (cl-loop for start = (point) collect start until (>= start last)
+               do (vertical-motion 1) (goto-char (max (point) (1+ start)))))))
+
+(defun life-ls--copy-position (point starts)
+  "Return the LSP position of POINT in a copy.
+STARTS are those of its rows."
+  (let ((row (1- (seq-count (lambda (start) (<= start point)) starts))))
+    (when (and (= point (point-max) (nth row starts)) (not (memq (char-before point) '(nil ?\n))))
+      (cl-decf row))
+    (list :line row :character (length (life-ls--shown-text (nth row starts) point)))))
+
+(define-derived-mode life-ls--copy-mode nil "Copy"
+  "Major mode for the copy that a game of Life is played on."
+  :interactive nil
+  :after-hook (font-lock-mode -1) ; the text brings its colours with it
+  (local-set-key [remap save-buffer] 'life-ls--save-source)
+  (setq life-ls--quit-function #'life-ls--close-copy)
+  (dolist (hook '(kill-buffer-hook change-major-mode-hook life-ls--lost-functions))
+    (add-hook hook #'life-ls--end-copy nil t)))
+
+(defun life-ls--end-copy (&optional reason)
+  "End this copy's game, and say so if there is a REASON.  It still takes the keys."
+  (when-let* ((game life-ls--game))
+    (life-ls--part)
+    (life-ls--close-document)
+    (life-ls--lose game "The game is over")
+    (when reason (message "%s.  Type q to go back to your text" reason))))
+
+(defun life-ls--close-copy ()
+  "Kill this copy, and put its buffer back in the window as it was."
+  (pcase-let ((copy (current-buffer)) (source life-ls--source)
+              (`(,start ,point ,hscroll) life-ls--source-view))
+    (life-ls--end-copy)
+    (when (and (buffer-live-p source) (eq copy (window-buffer)))
+      (switch-to-buffer source)
+      (goto-char point)
+      (set-window-start nil start t)
+      (set-window-hscroll nil hscroll))
+    (kill-buffer copy)))
+
+(defun life-ls--play-on-text (name text function)
+  "Show TEXT in this buffer's place as a copy called NAME, and call FUNCTION there.
+That is to begin a game.  If it fails, the copy goes."
+  (let ((source (current-buffer))
+        (mode major-mode)
+        (view (list (copy-marker (window-start)) (point-marker) (window-hscroll))))
+    (switch-to-buffer (generate-new-buffer (format "*life: %s*" name)))
+    (life-ls--copy-mode)
+    (with-silent-modifications (save-excursion (insert text)))
+    (setq life-ls--source source life-ls--source-view view)
+    (unwind-protect
+        (progn (life-ls--open-document (life-ls--scratch-uri name) (life-ls--sendable text) mode)
+               (funcall function))
+      (unless (and life-ls--game (life-ls--status :generation)) (life-ls--close-copy)))))
+
+(defun life-ls--looks (top)
+  "Return the variables of a copy of this buffer with TOP at its top, as an alist."
+  `((header-line-format . ,(and header-line-format
+                                (string-replace "%" "%%" (format-mode-line header-line-format))))
+    (display-line-numbers-width . ,(line-number-display-width))
+    (display-line-numbers-offset . ,(if display-line-numbers (1- (line-number-at-pos top)) 0))
+    (face-remapping-alist . ,(copy-tree face-remapping-alist))
+    (life-ls--source-tick . ,(buffer-chars-modified-tick))
+    (scroll-margin . 0)
+    ,@(mapcar (lambda (variable) (cons variable (symbol-value variable)))
+              '(display-line-numbers line-spacing tab-width))))
+
+(defun life-ls--play-on-copy (beg end columns options)
+  "Play on a copy of the rows from BEG to END, or of just their COLUMNS.
+OPTIONS are more arguments for \"life.start\"."
+  (let* ((top (if (eq (current-buffer) (window-buffer)) (max (point-min) (window-start)) beg))
+         (starts (funcall life-ls--rows-function (min beg top) end))
+         (rows (cl-mapcar #'life-ls--shown-text starts (cdr starts)))
+         (places (mapcar (lambda (point) (life-ls--copy-position point starts))
+                         (list beg end top (point))))
+         (looks (life-ls--looks top))
+         (margins (window-margins)))
+    (life-ls--play-on-text
+     (buffer-name) (mapconcat (lambda (row) (concat row "\n")) rows "")
+     (lambda ()
+       (pcase-dolist (`(,variable . ,value) looks) (set (make-local-variable variable) value))
+       (cl-decf display-line-numbers-offset (plist-get (nth 2 places) :line))
+       (pcase-let ((`(,from ,to ,start ,point) (mapcar #'life-ls--point places)))
+         (set-window-margins nil (car margins) (cdr margins))
+         (set-window-hscroll nil (nth 2 life-ls--source-view))
+         (set-window-start nil start)
+         (goto-char point)
+         (when columns (setq columns (life-ls--columns-in-copy columns beg end from to)))
+         (add-hook 'life-ls--frame-functions (apply-partially #'life-ls--note-span starts) nil t)
+         (life-ls--begin `( :range ,(life-ls--range from to) :journal :json-false
+                            :rectangle ,(and columns t) :columns ,columns ,@options)))))))
+
+(defun life-ls--note-span (rows beg end _)
+  "Map the first picture, from BEG to END, to the source by its ROWS."
+  (unless life-ls--source-span
+    (dolist (row (list (if life-ls--columns (line-number-at-pos end) (count-lines 1 end))
+                       (1- (line-number-at-pos beg))))
+      (push (set-marker (make-marker) (car (or (nthcdr row rows) (last rows))) life-ls--source)
+            life-ls--source-span))))
+
+;;;; The command
+
+(defun life-ls--start (copy)
+  "Start a game on the selection or the window, on a COPY or in the buffer."
+  (let ((function (if copy #'life-ls--play-on-copy #'life-ls--play-in-buffer))
+        (options (list :width (max 1 (window-max-chars-per-line)) :rule life-ls-rule
+                       :edges (symbol-name life-ls-edges)))
+        (height (ceiling (window-screen-lines))))
+    (pcase (and (or mark-active (bound-and-true-p evil-local-mode)) (life-ls--take-selection))
+      (`(,beg ,end ,columns) (funcall function beg end columns options))
+      ((guard (not (eq (current-buffer) (window-buffer))))
+       (funcall function (point-min) (point-max) nil options))
+      (_ (let* ((beg (max (point-min) (window-start)))
+                (end (save-excursion (goto-char beg) (vertical-motion height) (point))))
+           (funcall function beg end nil
+                    `(:height ,(and (= end (point-max)) height) ,@options)))))))
+
+;;;###autoload
+(defun life-ls (&rest arguments)
   "Play Life on the region, the rectangle, or else the text in the window.
 Each printing character becomes a live cell.  In a paused game, resume.
+Where this overrides `life', a prefix argument to that runs the original.
 
 \\<life-ls-prompt-map>\\[life-ls-step] steps, \\[life-ls-play] plays, \
 \\[life-ls-pause] pauses for editing, \\[life-ls-restore] gives the text back,
-and \\[life-ls-help] lists the other keys.  A read-only buffer plays on a copy."
-  (interactive)
+and \\[life-ls-help] lists the other keys.  See also `life-ls-play-in'.
+
+ARGUMENTS from Lisp, such as those of `life', are ignored."
+  (interactive (list :life-ls-play-in life-ls-play-in))
   (life-ls--notice-exit)
-  (cond
-   (life-ls--on (life-ls--resume))
-   (life-ls--game (user-error "This buffer already shows a game"))
-   ((minibufferp) (user-error "Life cannot be played in the minibuffer"))
-   (t
-    (let* ((arguments (append (cond ((not (use-region-p)) (life-ls--screenful))
-                                    (rectangle-mark-mode (life-ls--rectangle))
-                                    (t (list :range (life-ls--range (region-beginning)
-                                                                    (region-end)))))
-                              (life-ls--options)))
-           (left (elt (plist-get arguments :columns) 0)))
-      (deactivate-mark)
-      (if (life-ls--needs-copy-p)
-          (life-ls--show-copy
-           (life-ls--begin-on-copy (buffer-name) (life-ls--whole-text) arguments left)
-           (and (eq (current-buffer) (window-buffer)) (line-number-at-pos (window-start) t)))
-        (life-ls--begin arguments left))))))
-
-;;;; Patterns in files
-
-(defun life-ls--play-pattern (parameters)
-  "Play the pattern in the PARAMETERS of the notification \"life/open\"."
-  (let ((text (string-replace "\r\n" "\n" (plist-get parameters :text))))
-    (if (eq (plist-get parameters :canvas) t)
-        (life-ls--canvas-create (list :pattern text))
-      (life-ls--show-copy
-       (life-ls--begin-on-copy "pattern" text
-                               (list :width (max 1 (window-max-chars-per-line))
-                                     :height (floor (window-screen-lines))))))))
-
-(defun life-ls--opened (method parameters)
-  "Play the pattern in PARAMETERS, if METHOD is the notification for that."
-  (when (eq method 'life/open)
-    (life-ls--soon #'life-ls--play-pattern parameters)))
-
-(add-hook 'life-ls--notification-functions #'life-ls--opened)
-
-;;;###autoload
-(defun life-ls-open (&optional canvas)
-  "Play the pattern at point in a buffer of its own, and leave this one alone.
-That is the whole of a pattern file, or a pattern in a Markdown or Org
-block or a comment.  With the prefix argument CANVAS, use the canvas."
-  (interactive "P")
-  (life-ls--with-document
-    (life-ls--request :workspace/executeCommand
-                      (life-ls--command "life.open" life-ls--uri
-                                        :position (life-ls--position (point))
-                                        :canvas (life-ls--boolean canvas)))))
+  (cond (life-ls--on (life-ls--go-to-prompt)
+                     (when life-ls--game (life-ls--act "halt")))
+        ((and current-prefix-arg (eq this-command 'life)) (life-ls--play-built-in))
+        (life-ls--game (user-error "This buffer already shows a game"))
+        ((minibufferp) (user-error "Life cannot be played in the minibuffer"))
+        (t (message nil)
+           (unwind-protect (life-ls--start (eq (plist-get arguments :life-ls-play-in) 'copy))
+             (unless life-ls--on (life-ls--ignore-late-keys life-ls-prompt-map))))))
 
 (provide 'life-ls)
 ;;; life-ls.el ends here

@@ -33,25 +33,26 @@
 
 (defun life-ls-bench--play ()
   "Play at one generation a frame and the top rate, and return the rate reached."
-  (setf (life-ls--game-speed life-ls--game) life-ls--frame-rate)
+  (setf (life-ls--game-speed life-ls--game) 160)
   (let ((start (float-time)))
     (life-ls-play)
     (while (< (life-ls--status :generation) life-ls-bench--frames)
       (sit-for 0.05))
     (/ (life-ls--status :generation) (- (float-time) start))))
 
-(defun life-ls-bench--ours (mode playing &optional megabytes)
+(defun life-ls-bench--ours (mode playing &optional megabytes place)
   "Return our rate in the major MODE, either PLAYING or stepping.
-The soup has MEGABYTES of other text above it."
+The soup has MEGABYTES of other text above it.  PLACE is for `life-ls-play-in'."
   (switch-to-buffer (generate-new-buffer "soup"))
   (funcall mode)
   (dotimes (_ (* 10000 (or megabytes 0)))
     (insert (make-string 99 ?x) "\n"))
   (save-excursion (insert (life-ls-bench--soup)))
   (set-window-start nil (point))
-  (life-ls)
+  (let ((life-ls-play-in (or place 'copy))) (call-interactively #'life-ls))
   (garbage-collect)
   (prog1 (if playing (life-ls-bench--play) (life-ls-bench--rate #'life-ls-step))
+    (life-ls-restore)
     (kill-buffer)))
 
 (defun life-ls-bench--built-in ()
@@ -72,7 +73,8 @@ The soup has MEGABYTES of other text above it."
     ("playing, text-mode" life-ls-bench--ours text-mode t)
     ("playing, c-mode" life-ls-bench--ours c-mode t)
     ("playing, in 100 MB" life-ls-bench--ours text-mode t 100)
-    ("stepping, births shown, c-mode" life-ls-bench--ours c-mode nil))
+    ("stepping, births shown, c-mode" life-ls-bench--ours c-mode nil)
+    ("playing in the buffer, in 100 MB" life-ls-bench--ours text-mode t 100 buffer))
   "Each contestant as (NAME . CALL), with the peer first.")
 
 (defun life-ls-bench ()

@@ -16,7 +16,7 @@
 (defvar package-lint-main-file)
 (declare-function package-lint-buffer "package-lint")
 
-;; The compiled files lie apart from their sources, which the native compiler wants.
+;; The native compiler would take the processor from the tests.
 (set (if (version< emacs-version "29") 'native-comp-deferred-compilation 'native-comp-jit-compilation)
      nil)
 
@@ -61,6 +61,9 @@
 (defun life-ls-tasks--build ()
   "Compile the package, and put the result and the test folder on `load-path'."
   (let ((folder (life-ls-tasks--scratch)))
+    ;; Emacs warns, in a window, of a compiled file with no source beside it.
+    (dolist (file (life-ls-tasks--files "."))
+      (copy-file file (file-name-as-directory folder) nil t))
     (unless (life-ls-tasks--compile (life-ls-tasks--files ".") folder)
       (kill-emacs 1))
     (life-ls-tasks--add-folders)
@@ -71,7 +74,7 @@
 The variable TESTS may hold a regexp for the names of some."
   (life-ls-tasks--build)
   (dolist (file (life-ls-tasks--files "test" "-tests\\.el\\'"))
-    (load file nil t))
+    (require (intern (file-name-base file))))
   (ert-run-tests-batch-and-exit (or (getenv "TESTS") t)))
 
 (defun life-ls-tasks-bench ()

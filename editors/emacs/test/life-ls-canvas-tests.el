@@ -32,8 +32,9 @@
   (should (= (life-ls--status :population) 5)))
 
 (life-ls-deftest life-ls-canvas-shares-a-universe-with-the-text
-  (let ((text (life-ls-testing-visit "a.txt" "\n abc\n\n")))
-    (life-ls-testing-start)
+  (life-ls-testing-visit "a.txt" "\n abc\n\n")
+  (life-ls-testing-start)
+  (let ((text (current-buffer)))
     (life-ls-testing-type "c y")
     (let ((canvas (current-buffer)))
       (pop-to-buffer text)
@@ -61,7 +62,7 @@
                       (list form (life-ls-testing-ask form))))
 
 (life-ls-deftest life-ls-canvas-takes-real-clicks
-  (life-ls-testing-graphical (life-ls-testing-arguments '(life-ls-canvas)))
+  (life-ls-testing-graphical (life-ls-testing-arguments '(global-display-line-numbers-mode) '(life-ls-canvas)))
   (life-ls-testing-ask '(life-ls-canvas-cell-size 16))
   (should (life-ls-testing-ask '(equal (image-size life-ls--image t)
                                        (cons (window-body-width nil t) (window-body-height nil t)))))
@@ -86,10 +87,12 @@
 (life-ls-deftest life-ls-text-takes-real-clicks
   (life-ls-testing-write "a.txt" "x\n")
   (life-ls-testing-graphical
-   (life-ls-testing-arguments '(find-file "a.txt") '(display-line-numbers-mode) '(life-ls)))
+   (life-ls-testing-arguments '(find-file "a.txt") '(display-line-numbers-mode)
+                              '(text-scale-set 3) '(call-interactively 'life)))
   (pcase-let ((`(,margin ,width ,height)
-               (life-ls-testing-ask '(list (line-number-display-width t)
-                                           (frame-char-width) (frame-char-height)))))
+               (life-ls-testing-ask '(progn (redisplay t)
+                                            (list (line-number-display-width t)
+                                                  (window-font-width) (default-line-height))))))
     (life-ls-canvas-tests--move (+ margin (* 5 width) 2) (+ (* 2 height) 2))
     (life-ls-testing-xdotool "click" 1)
     (life-ls-canvas-tests--see '(string-trim-right (substring-no-properties (buffer-string)))
@@ -97,7 +100,20 @@
     (life-ls-canvas-tests--move (+ margin 2) 2)
     (life-ls-testing-xdotool "keydown" "shift" "click" 1 "keyup" "shift")
     (life-ls-canvas-tests--see '(string-trim-right (substring-no-properties (buffer-string)))
-                               "\n\n     *")))
+                               "\n\n     *")
+    ;; One jump of the pointer leaves no gap.
+    (life-ls-testing-xdotool "mousedown" 1 "mousemove_relative" (* 30 width) 0 "mouseup" 1)
+    (life-ls-canvas-tests--see '(string-trim-right (substring-no-properties (buffer-string)))
+                               (concat (make-string 31 ?*) "\n\n     *"))))
+
+(life-ls-deftest life-ls-text-has-a-fixed-pitch
+  (life-ls-testing-write "a.txt" "a b\n c\n")
+  (life-ls-testing-graphical
+   (life-ls-testing-arguments '(find-file "a.txt") '(buffer-face-set '(:family "DejaVu Sans"))))
+  (let ((widths '(mapcar (lambda (at) (car (window-text-pixel-size nil at (1+ at)))) '(1 2))))
+    (should-not (apply #'= (life-ls-testing-ask widths)))
+    (life-ls-testing-ask '(progn (call-interactively 'life) nil))
+    (should (apply #'= (life-ls-testing-ask widths)))))
 
 (provide 'life-ls-canvas-tests)
 ;;; life-ls-canvas-tests.el ends here

@@ -42,7 +42,7 @@
     (6 (life-ls))
     (7 (save-buffer))))
 
-(life-ls-deftest life-ls-survives-the-death-of-the-daemon
+(life-ls-deftest-in-buffer life-ls-survives-the-death-of-the-daemon
   (dolist (seed (life-ls-fault-tests--seeds 20))
     (ert-info ((format "seed %d" seed))
       (random (number-to-string seed))
@@ -59,7 +59,7 @@
         (should (member (decode-coding-string (life-ls-testing-bytes file) 'utf-8)
                         (list life-ls-fault-tests--saved life-ls-fault-tests--text)))))))
 
-(life-ls-deftest life-ls-gives-the-text-back-when-the-daemon-hangs
+(life-ls-deftest-in-buffer life-ls-gives-the-text-back-when-the-daemon-hangs
   (life-ls-testing-write "a.txt" life-ls-fault-tests--saved)
   ;; Behind a shell, the daemon can be suspended without Emacs knowing.
   (life-ls-testing-write "wrapper" (format "#!/bin/sh\nsh -c 'echo $$ >pid; exec \"$0\" serve' %s\nexit\n"
@@ -72,7 +72,7 @@
   (should (life-ls--running-p))
   (should (equal (buffer-string) life-ls-fault-tests--text)))
 
-(life-ls-deftest life-ls-offers-nothing-once-the-text-is-back-and-saved
+(life-ls-deftest-in-buffer life-ls-offers-nothing-once-the-text-is-back-and-saved
   (life-ls-testing-write "a.txt" life-ls-fault-tests--saved)
   (life-ls-fault-tests--start "a.txt")
   (let ((daemon (process-id life-ls--process)))
@@ -87,7 +87,8 @@
 (defun life-ls-fault-tests-victim (file seed)
   "Play at random from SEED on FILE, until killed."
   (random (number-to-string seed))
-  (setq transient-mark-mode t create-lockfiles nil make-backup-files nil inhibit-message t)
+  (setq life-ls-play-in 'buffer
+        transient-mark-mode t create-lockfiles nil make-backup-files nil inhibit-message t)
   (life-ls-fault-tests--start file)
   (princ (format "daemon %d\n" (process-id life-ls--process)) #'external-debugging-output)
   (while t (life-ls-fault-tests--move (zerop (% seed 3)))))
@@ -112,7 +113,7 @@
       (kill-process process)
       (life-ls-testing-await-end daemon))))
 
-(life-ls-deftest life-ls-offers-the-text-after-the-death-of-emacs
+(life-ls-deftest-in-buffer life-ls-offers-the-text-after-the-death-of-emacs
   (dolist (seed (life-ls-fault-tests--seeds 6))
     (ert-info ((format "seed %d" seed))
       (random (number-to-string seed))
@@ -127,7 +128,7 @@
         (save-buffer)
         (should-not (life-ls-testing-journal))))))
 
-(life-ls-deftest life-ls-keeps-the-journals-of-two-editors-apart
+(life-ls-deftest-in-buffer life-ls-keeps-the-journals-of-two-editors-apart
   (let ((kill (life-ls-fault-tests--other-editor "a.txt" 1)))
     (find-file "a.txt")
     (should-not (life-ls-testing-answer-offer ?y))
@@ -141,12 +142,16 @@
   (life-ls-recover)
   (should (equal (buffer-string) life-ls-fault-tests--text)))
 
-(life-ls-deftest life-ls-offers-nothing-older-than-a-save
+(life-ls-deftest-in-buffer life-ls-offers-nothing-older-than-a-save
   (life-ls-testing-write "a.txt" life-ls-fault-tests--saved)
   (life-ls-fault-tests--start "a.txt")
   (life-ls-testing-type "y n M-> later RET C-x C-s")
+  ;; The daemon writes a new entry, and then retires the old one.
   (life-ls-eventually
-   (string-suffix-p "later\n" (life-ls-testing-bytes (car (life-ls-testing-journal)))))
+   (ignore-error file-missing
+     (equal (mapcar (lambda (file) (string-suffix-p "later\n" (life-ls-testing-bytes file)))
+                    (life-ls-testing-journal))
+            '(t))))
   (kill-process life-ls--process)
   (life-ls-eventually (not life-ls--on))
   (kill-buffer)
@@ -154,7 +159,7 @@
   (should-not (life-ls-testing-answer-offer ?y))
   (should (equal (buffer-string) (concat life-ls-fault-tests--text "later\n"))))
 
-(life-ls-deftest life-ls-compares-and-discards-an-offer
+(life-ls-deftest-in-buffer life-ls-compares-and-discards-an-offer
   (funcall (life-ls-fault-tests--other-editor "a.txt" 1))
   (find-file "a.txt")
   (should (life-ls-testing-answer-offer ?c))
@@ -164,7 +169,7 @@
   (should (life-ls-testing-answer-offer ?d))
   (should-not (life-ls-testing-journal)))
 
-(life-ls-deftest life-ls-finds-the-text-of-a-renamed-file
+(life-ls-deftest-in-buffer life-ls-finds-the-text-of-a-renamed-file
   (funcall (life-ls-fault-tests--other-editor "old name é.txt" 2))
   (rename-file "old name é.txt" "new.txt")
   (find-file "new.txt")
@@ -172,7 +177,7 @@
   (should (equal (buffer-name) "*recovered old name é.txt*"))
   (should (equal (buffer-string) life-ls-fault-tests--text)))
 
-(life-ls-deftest life-ls-does-not-start-without-its-journal
+(life-ls-deftest-in-buffer life-ls-does-not-start-without-its-journal
   ;; Unlike permissions, a file in the folder's place stops the superuser too.
   (life-ls-testing-write "state" "")
   (life-ls-testing-write "a.txt" life-ls-fault-tests--saved)
@@ -182,7 +187,7 @@
   (let ((life-ls-journal nil)) (life-ls-testing-start))
   (should life-ls--on))
 
-(life-ls-deftest life-ls-keeps-the-text-through-random-edits
+(life-ls-deftest-in-buffer life-ls-keeps-the-text-through-random-edits
   (dolist (seed (life-ls-fault-tests--seeds 20))
     (ert-info ((format "seed %d" seed))
       (random (number-to-string seed))

@@ -47,10 +47,26 @@
         (life-ls-testing-type "q")
         (with-current-buffer source (should (equal (buffer-string) text)))))))
 
+(life-ls-deftest life-ls-plays-the-file-that-eglot-is-told-to-show
+  ;; A daemon that is not managed, as Eglot's is not, writes the file.
+  (life-ls--connect)
+  (life-ls--notify :workspace/didChangeConfiguration '(:settings (:managed :json-false)))
+  (life-ls-testing-visit "a.rle" life-ls-pattern-tests--glider)
+  (life-ls--with-document
+    (life-ls--request :workspace/executeCommand (life-ls--command "life.playOnCopy" life-ls--uri)))
+  (find-file (car (file-expand-wildcards "~/state/life-ls/play/*.rle")))
+  (should buffer-read-only)
+  (life-ls-eventually (buffer-local-value 'life-ls--on (window-buffer)))
+  (life-ls-testing-type "4 y")
+  (should (equal (list (life-ls--status :generation) (life-ls--status :population)) '(4 5)))
+  (should-not (file-expand-wildcards "~/state/life-ls/play/*.unopened"))
+  (life-ls-testing-type "q")
+  (should (equal (buffer-name) "a.rle")))
+
 (life-ls-deftest life-ls-open-needs-a-pattern
   (life-ls-testing-visit "a.txt" "Just words.\n")
   (should-error (life-ls-open) :type 'user-error)
-  (should-not life-ls--open-uris))
+  (should-not (life-ls-testing-open-p)))
 
 (provide 'life-ls-pattern-tests)
 ;;; life-ls-pattern-tests.el ends here

@@ -38,12 +38,50 @@
 
 (life-ls-deftest life-ls-terminal-stops-when-the-key-is-let-go
   (life-ls-terminal-tests--open
-   "\n foo\n\n" '(advice-add 'life-ls--frame :after (lambda (_) (sleep-for 0.05))))
+   "\n foo\n\n" '(set 'frames 0)
+   '(advice-add 'life-ls--frame :after (lambda (_) (set 'frames (1+ (symbol-value 'frames))) (sleep-for 0.05))))
   (life-ls-testing-keys "M-x" "life" "Enter")
   (life-ls-testing-see "Generation 0:")
   (life-ls-testing-keys (make-string 400 ?y) "n")
   (life-ls-testing-see "Paused")
-  (should (< 0 (life-ls-testing-ask '(life-ls--status :generation)) 50)))
+  (should (< 0 (life-ls-testing-ask 'frames) 50)))
+
+(life-ls-deftest life-ls-terminal-leaves-a-question-on-show-during-play
+  (life-ls-terminal-tests--open "\n foo\n\n")
+  (life-ls-testing-keys "x" "M-x" "life" "Enter" "p" "C-x" "s")
+  (life-ls-testing-see "Save file")
+  (let ((generation (life-ls-testing-ask '(life-ls--status :generation))))
+    (life-ls-eventually (> (life-ls-testing-ask '(life-ls--status :generation)) (+ generation 3))))
+  (should (string-match-p "Save file" (life-ls-testing-screen))))
+
+(life-ls-deftest life-ls-terminal-moves-nothing
+  (life-ls-testing-write "a.org" (concat "* Folded\nhidden\n* Open\n[[https://example.org][link]] "
+                                         (string-join (make-list 30 "wrap me") " ") "\n\tend\n"))
+  (life-ls-testing-terminal
+   40 20 (life-ls-testing-arguments '(find-file "a.org") '(visual-line-mode) '(outline-hide-subtree)
+                                    '(display-line-numbers-mode) '(global-whitespace-mode)
+                                    '(whitespace-mode -1) '(setq header-line-format "100%%")))
+  (life-ls-testing-see "end")
+  (cl-flet ((text () (mapcar (lambda (line) (string-trim-right (substring line (min 4 (length line)))))
+                             (seq-subseq (split-string (life-ls-testing-screen) "\n") 2 17))))
+    (let ((before (text)))
+      (life-ls-testing-keys "M-x" "life" "Enter")
+      (life-ls-testing-see "^Gen 0: [0-9]+ \\+0 -0. Go on\\? (y/n/q/\\?)")
+      (should (equal (text) (mapcar (lambda (line) (replace-regexp-in-string "[^ ]" "*" line)) before)))
+      (life-ls-testing-keys "y" "?")
+      (life-ls-testing-see "asterisk")
+      (life-ls-testing-keys "q")
+      (life-ls-eventually (equal (text) before) (life-ls-testing-screen))
+      (should-not (string-match-p "Obsolete\\|rror"
+                                  (life-ls-testing-ask '(with-current-buffer (messages-buffer)
+                                                          (buffer-substring-no-properties 1 (point-max)))))))))
+
+(life-ls-deftest life-ls-terminal-reaches-the-built-in-life
+  (life-ls-terminal-tests--open "x\n")
+  (life-ls-testing-keys "C-u" "M-x" "life" "Enter")
+  (life-ls-testing-see "Life: generation")
+  (life-ls-testing-keys "C-a")
+  (life-ls-eventually (life-ls-testing-ask '(and (advice-member-p 'life-ls 'life) t))))
 
 (life-ls-deftest life-ls-terminal-takes-clicks
   (life-ls-terminal-tests--open "x\n" '(progn (menu-bar-mode -1) (xterm-mouse-mode)))
@@ -66,7 +104,7 @@
   (life-ls-testing-see "^OOOO\n\\(.*\n\\)*7\n"))
 
 (life-ls-deftest life-ls-terminal-offers-the-text-after-a-crash
-  (life-ls-terminal-tests--open "int a;\n" '(setq create-lockfiles nil))
+  (life-ls-terminal-tests--open "int a;\n" '(setq create-lockfiles nil life-ls-play-in 'buffer))
   (life-ls-testing-keys "unsaved " "M-x" "life" "Enter" "y")
   (life-ls-testing-see "Generation 1:")
   (let ((daemon (life-ls-testing-ask '(process-id life-ls--process))))

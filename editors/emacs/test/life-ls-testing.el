@@ -10,7 +10,12 @@
 ;;; Code:
 
 (require 'ert)
-(require 'life-ls)
+(require 'life-ls-buffer)
+(require 'life-ls-canvas)
+(require 'life-ls-journal)
+(require 'life-ls-keep)
+(require 'life-ls-open)
+(require 'life-ls-workbench)
 (require 'server)
 
 (setq life-ls-program (let ((program (or (getenv "LIFE_LS") "life-ls")))
@@ -61,6 +66,7 @@
                                       nil))))
       (mapc #'funcall life-ls-testing--cleanups)
       (life-ls--disconnect)
+      (funcall life-ls--accept-keys)
       (dolist (buffer (seq-difference (buffer-list) buffers))
         (when (and (buffer-live-p buffer) (not (get-buffer-process buffer)))
           (with-current-buffer buffer
@@ -72,6 +78,11 @@
   "Define the test NAME, to run BODY in a new home."
   (declare (indent 1) (debug (symbolp body)))
   `(ert-deftest ,name () (life-ls-testing--call (lambda () ,@body))))
+
+(defmacro life-ls-deftest-in-buffer (name &rest body)
+  "Define the test NAME, to run BODY in a new home with games in the buffer itself."
+  (declare (indent 1) (debug (symbolp body)))
+  `(life-ls-deftest ,name (let ((life-ls-play-in 'buffer)) ,@body)))
 
 (defmacro life-ls-eventually (form &optional context)
   "Wait until FORM is true.  If it never is, fail and show CONTEXT."
@@ -113,6 +124,38 @@
   (if to (forward-line (1+ (- to from))) (goto-char (point-max)))
   (call-interactively #'life-ls))
 
+(defun life-ls-testing-last-message ()
+  "Return the last message that was logged."
+  (with-current-buffer (messages-buffer)
+    (car (last (split-string (buffer-string) "\n" t)))))
+
+(defun life-ls-testing-need-packages ()
+  "Put the packages of a realistic configuration, from Debian, on `load-path'."
+  ;; Advice on a primitive would otherwise run the native compiler, in each new home.
+  (dolist (variable '(comp-enable-subr-trampolines native-comp-enable-subr-trampolines))
+    (set variable nil))
+  (dolist (name '("queue" "goto-chg" "undo-tree" "evil" "company" "ws-butler"))
+    (add-to-list 'load-path
+                 (or (car (file-expand-wildcards
+                           (format "/usr/share/emacs/site-lisp/elpa/%s-[0-9]*" name)))
+                     (life-ls-testing-lack (concat "elpa-" name)))
+                 t)))
+
+(defun life-ls-testing-configure ()
+  "Turn on, for the rest of this Emacs, the modes that many users have."
+  (life-ls-testing-need-packages)
+  (mapc #'require '(undo-tree evil company ws-butler desktop org))
+  (customize-set-variable 'undo-tree-auto-save-history nil)
+  (customize-set-variable 'desktop-save nil)
+  (mapc #'funcall '(global-undo-tree-mode evil-mode global-company-mode ws-butler-global-mode
+                    global-auto-revert-mode desktop-save-mode global-display-line-numbers-mode
+                    delete-selection-mode))
+  (customize-set-variable 'evil-undo-system 'undo-tree))
+
+(defun life-ls-testing-open-p ()
+  "Return non-nil if any buffer is open in the daemon."
+  (seq-some (lambda (buffer) (buffer-local-value 'life-ls--uri buffer)) (buffer-list)))
+
 (defun life-ls-testing-journal ()
   "Return the files in the journal."
   (file-expand-wildcards (expand-file-name "*.journal" (life-ls--state-folder))))
@@ -135,6 +178,9 @@
         (prin1-to-string
          `(progn (setq native-comp-jit-compilation nil native-comp-deferred-compilation nil
                        inhibit-startup-screen t life-ls-program ,life-ls-program)
+                 ;; What began at start-up would go on writing to the test's home after its end.
+                 (setq comp-files-queue nil native-comp-jit-compilation-deny-list '(""))
+                 (mapc #'delete-process (process-list))
                  (require 'life-ls)
                  (advice-add 'life :override #'life-ls)
                  ,@forms))))

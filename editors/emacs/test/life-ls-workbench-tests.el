@@ -12,7 +12,7 @@
 
 (defun life-ls-workbench-tests--idle ()
   "Wait until the workbench has nothing to do."
-  (life-ls-eventually (not (or (life-ls--game-pending life-ls--game)
+  (life-ls-eventually (not (or (life-ls--game-calls life-ls--game)
                                (eq (plist-get life-ls--workbench :busy) t)))))
 
 (life-ls-deftest life-ls-workbench-draws-runs-and-copies

@@ -1,5 +1,4 @@
 mod clients;
-mod emacs;
 pub(crate) mod manuals;
 mod playing;
 mod vscode;

@@ -1,0 +1,158 @@
+;;; life-ls-commands.el --- A game's less common commands  -*- lexical-binding: t; -*-
+
+;; SPDX-License-Identifier: MIT OR Apache-2.0
+
+;;; Commentary:
+
+;; The rule, copying and help, for text and canvas alike.
+
+;;; Code:
+
+(require 'life-ls-play)
+
+(defvar life-ls--rule-history nil
+  "The rules that have been asked for.")
+
+(defun life-ls--text-game ()
+  "Return the game on this buffer's text, which must have one."
+  (unless life-ls--on (user-error "This buffer's text is not in a game of Life"))
+  (life-ls--current-game))
+
+(defun life-ls--settle (game)
+  "See that GAME has no command in flight, cutting a long step short."
+  (unless (life-ls--await game life-ls--patience)
+    (life-ls--call :workspace/executeCommand
+                   (life-ls--command "life.halt" (life-ls--game-uri game)))
+    (life-ls--await game)))
+
+(defun life-ls--halt (game)
+  "Stop this buffer's GAME, whether it is playing or in a long step."
+  (life-ls--input '(:type "action" :action "halt") t)
+  (life-ls--await game))
+
+(defun life-ls--run (game command &rest arguments)
+  "Run COMMAND on GAME with the plist ARGUMENTS, and show the result."
+  (life-ls--settle game)
+  (apply #'life-ls--send game command arguments)
+  (life-ls--await game))
+
+(defun life-ls-set-rule (rule)
+  "Go on under RULE, such as B36/S23 or HighLife."
+  (interactive
+   (let ((now (life-ls--status :rule)))
+     (list (read-string (format-prompt "Rule, such as B36/S23 or HighLife" now)
+                        nil 'life-ls--rule-history now))))
+  (life-ls--settle (life-ls--current-game))
+  (life-ls--act "setRule" nil rule))
+
+(defun life-ls-erase ()
+  "Kill every cell, those out of view too."
+  (interactive)
+  (life-ls--settle (life-ls--current-game))
+  (life-ls--act "erase"))
+
+(defun life-ls--export (format)
+  "Return the universe of this buffer's game as text in FORMAT."
+  (let ((game (life-ls--current-game)))
+    (life-ls--settle game)
+    (life-ls--tell game 'life-ls--prepare-hook)
+    (plist-get (life-ls--request :life/export (list :uri (life-ls--game-uri game) :format format))
+               :text)))
+
+(defun life-ls-copy-picture ()
+  "Copy the whole universe as asterisks, to yank into any buffer."
+  (interactive)
+  (kill-new (life-ls--export "text"))
+  (message "Copied the picture"))
+
+(defun life-ls-copy-rle ()
+  "Copy the whole universe as RLE, to yank into any buffer."
+  (interactive)
+  (kill-new (life-ls--export "rle"))
+  (message "Copied the RLE"))
+
+;;;; Help
+
+(defun life-ls--short-prompt (question width)
+  "Return the counts and QUESTION for an echo area of only WIDTH columns."
+  (truncate-string-to-width
+   (apply #'format "Gen %s: %s +%s -%s%s"
+          `(,@(mapcar #'life-ls--status '(:generation :population :births :deaths))
+            ,(string-replace ", " "/" (string-replace "  " " " question))))
+   width))
+
+(defun life-ls--show-help (text)
+  "Show TEXT, with the keys of its commands filled in, as help."
+  (let ((text (substitute-command-keys text)))
+    (with-help-window "*life-ls help*"
+      (with-current-buffer standard-output
+        (setq tab-width 14)
+        (insert text)))))
+
+(defun life-ls-help ()
+  "Explain the game and its keys."
+  (interactive)
+  (life-ls--show-help "\\<life-ls-prompt-map>\
+Each asterisk is a live cell.  It lives on with two or three neighbours,
+and an empty place with exactly three comes to life.  Your text is safe:
+nothing but keeping the picture changes it.
+
+\\[life-ls-step]\tnext generation; hold it, or type a number first
+\\[life-ls-step-back]\tgo back
+\\[life-ls-play]\tplay or halt
+\\[life-ls-faster] \\[life-ls-slower]\tfaster, slower
+\\[life-ls-pause]\tpause and edit the picture; \\[life-ls] resumes
+click\tmake a cell live; with Control, Shift or Meta, kill it
+\\[life-ls-set-rule]\tset the rule
+\\[life-ls-erase]\terase all cells
+\\[life-ls-canvas]\topen the canvas
+\\[life-ls-workbench]\tcarry the game into the workbench
+\\[life-ls-copy-picture]\tcopy the picture
+\\[life-ls-copy-rle]\tcopy it as RLE
+\\[life-ls-keep]\tkeep the picture; one undo brings the text back
+\\[life-ls-restore]\tquit and get the text back
+"))
+
+(defun life-ls--hint ()
+  "Say which keys the prompt takes."
+  (interactive)
+  (message "Type y to go on, n to pause and edit, q to get the text back, ? for help"))
+
+(defun life-ls-about ()
+  "Say what life-ls is, and which version is installed."
+  (interactive)
+  (message "%s: John Conway's Game of Life, inside any editor"
+           (car (process-lines (life-ls--find-program) "--version"))))
+
+;;;; The daemon, and the other `life'
+
+(defun life-ls--disconnect ()
+  "Stop the daemon.
+Wait for its end, until which its journal entries count as being played."
+  (when life-ls--connection
+    (when (process-live-p life-ls--process)
+      (kill-process life-ls--process))
+    ;; No reply comes to a call that was never sent, so this waits for the exit.
+    (life-ls--wait (life-ls--make-call) 3)
+    (delete-process life-ls--process))
+  (life-ls--notice-exit))
+
+;;;###autoload
+(defun life-ls-restart ()
+  "End every game, giving its text back, and start a new daemon."
+  (interactive)
+  (life-ls--disconnect)
+  (life-ls--connect)
+  (message "Restarted life-ls"))
+
+(defun life-ls--play-built-in ()
+  "Run the `life' that comes with Emacs, even if `life-ls' overrides it."
+  (require 'life)
+  (let ((advised (advice-member-p #'life-ls 'life))
+        (current-prefix-arg nil))
+    (advice-remove 'life #'life-ls)
+    (unwind-protect (call-interactively #'life)
+      (when advised (advice-add 'life :override #'life-ls)))))
+
+(provide 'life-ls-commands)
+;;; life-ls-commands.el ends here

@@ -1,0 +1,110 @@
+;;; life-ls-configuration-tests.el --- The game among other packages, and under a rain of keys  -*- lexical-binding: t; -*-
+
+;; SPDX-License-Identifier: MIT OR Apache-2.0
+
+;;; Commentary:
+
+;; Global modes cannot be turned off cleanly, so these use another Emacs.
+;; The keys are random but seeded.  LIFE_LS_ROUNDS sets how many games there are.
+
+;;; Code:
+
+(require 'life-ls-testing)
+
+(defconst life-ls-configuration-tests--text "top  \n\nint main(void) {\n\treturn 0;\n}\n\nend  \n"
+  "The text to play on, of which the function is selected.")
+
+(defun life-ls-configuration-tests--open (&optional bare)
+  "Visit a C file in a terminal Emacs, in a realistic configuration unless BARE."
+  (life-ls-testing-need-packages)
+  (life-ls-testing-write "a.c" life-ls-configuration-tests--text)
+  (life-ls-testing-terminal
+   100 30 (life-ls-testing-arguments
+           (if bare '(delete-selection-mode) '(progn (require 'life-ls-testing) (life-ls-testing-configure)))
+           '(set 'presses 0)
+           '(global-set-key [f12] (lambda () (interactive) (set 'presses (1+ (symbol-value 'presses)))))
+           '(find-file "a.c"))))
+
+(life-ls-deftest life-ls-passes-its-tests-in-a-realistic-configuration
+  (life-ls-testing-need-packages)
+  (with-temp-buffer
+    (let ((status (apply #'call-process life-ls-testing-emacs nil t nil "--batch"
+                         (life-ls-testing-arguments '(require 'life-ls-copy-tests)
+                                                    '(life-ls-testing-configure)
+                                                    '(ert-run-tests-batch-and-exit)))))
+      (ert-info ((buffer-string))
+        (should (eql status 0))
+        (should (string-match-p "passed .*life-ls-copy-is-kept" (buffer-string)))))))
+
+(life-ls-deftest life-ls-works-under-evil
+  (life-ls-configuration-tests--open)
+  (life-ls-testing-keys "2j" "4l" "C-v" "3l" "M-x" "life" "Enter")
+  (life-ls-testing-see "int \\*\\*\\*\\*(void)")
+  (life-ls-testing-keys "n" "i" "Escape")
+  (life-ls-eventually (equal (life-ls-testing-ask '(list evil-state last-command))
+                             '(normal evil-normal-state)))
+  (life-ls-testing-keys "04l")
+  (life-ls-eventually (equal (life-ls-testing-ask '(list (current-column) overwrite-mode))
+                             '(4 overwrite-mode-textual)))
+  (life-ls-testing-keys "Space" "M-x" "life" "Enter")
+  (life-ls-testing-see "int  \\*\\*\\*(void)")
+  (life-ls-testing-keys "c" "y")
+  (life-ls-testing-see "Generation 1:")
+  (life-ls-testing-keys "q" "w" "5j" "4o")
+  (life-ls-testing-see "OOOO"))
+
+(defun life-ls-configuration-tests--settle ()
+  "Wait until the terminal Emacs has read every key that was typed."
+  (let ((before (life-ls-testing-ask 'presses)))
+    ;; An error makes Emacs drop the keys that wait, and so this one too.
+    (life-ls-eventually (progn (life-ls-testing-keys "F12")
+                               (> (life-ls-testing-ask 'presses) before)))))
+
+(defun life-ls-configuration-tests--mash (keys &rest first)
+  "Type FIRST and then a burst of KEYS, some of them held, with no pause."
+  (apply #'life-ls-testing-keys
+         (append first (cl-loop repeat (1+ (random 12))
+                                append (make-list (if (zerop (random 4)) (random 30) 1)
+                                                  (seq-random-elt keys)))))
+  (life-ls-configuration-tests--settle))
+
+(defun life-ls-configuration-tests--mash-games (games)
+  "Mash keys through that many GAMES, and check the buffer and the file after each."
+  (let ((keys '("y" "y" "y" "Space" "b" "BSpace" "p" "+" "-" "3" "e" "?" "n" "c" "q" "q"))
+        (select '(progn (goto-char 8) (push-mark 38 t t) nil))
+        (text '(with-current-buffer "a.c" (buffer-substring-no-properties 1 (point-max)))))
+    (dotimes (seed (string-to-number (or (getenv "LIFE_LS_ROUNDS") (number-to-string games))))
+      (ert-info ((format "seed %d" seed))
+        (random (number-to-string seed))
+        (life-ls-testing-ask select)
+        (life-ls-configuration-tests--mash keys "M-x" "life" "Enter")
+        (while (life-ls-testing-ask '(and life-ls--games t))
+          (apply #'life-ls-configuration-tests--mash keys
+                 (pcase (life-ls-testing-ask '(cond (life-ls--prompting 'prompt) (life-ls--on 'paused)
+                                                    (life-ls--game 'canvas)))
+                   ('prompt (and (zerop (random 3)) '("C-g")))
+                   ('paused '("M-x" "life" "Enter"))
+                   ('nil (ert-fail (list "The game has lost the keys" (life-ls-testing-screen)))))))
+        (should (equal (life-ls-testing-ask `(list (buffer-name) (buffer-modified-p) ,text))
+                       (list "a.c" nil life-ls-configuration-tests--text)))))
+    (life-ls-testing-ask select)
+    (life-ls-configuration-tests--mash (cons "K" keys) "M-x" "life" "Enter" "y" "K")
+    (should (string-match-p "\\`top  \n\n[ *\n]+\nend  \n\\'" (life-ls-testing-ask text)))
+    (should (equal (life-ls-testing-bytes "a.c") life-ls-configuration-tests--text))))
+
+(life-ls-deftest life-ls-lands-no-key-in-the-text
+  (life-ls-configuration-tests--open t)
+  (life-ls-configuration-tests--mash-games 8)
+  ;; After a quiet moment the keys are the user's again.
+  (life-ls-testing-keys "M-x" "life" "Enter" "q")
+  (life-ls-testing-see "Your text is back")
+  (life-ls-eventually (life-ls-testing-ask '(not overriding-terminal-local-map)))
+  (life-ls-testing-keys "yqp")
+  (life-ls-testing-see "yqp"))
+
+(life-ls-deftest life-ls-lands-no-key-in-the-text-in-a-realistic-configuration
+  (life-ls-configuration-tests--open)
+  (life-ls-configuration-tests--mash-games 8))
+
+(provide 'life-ls-configuration-tests)
+;;; life-ls-configuration-tests.el ends here

@@ -1,0 +1,83 @@
+;;; life-ls-package-tests.el --- What the package binds and loads  -*- lexical-binding: t; -*-
+
+;; SPDX-License-Identifier: MIT OR Apache-2.0
+
+;;; Commentary:
+
+;; The keymaps are held against the daemon's table of actions.
+
+;;; Code:
+
+(require 'life-ls-testing)
+
+(defconst life-ls-package-tests--commands
+  '(("digit" . digit-argument) ("playOrHalt" . life-ls-play)
+    ("panLeft" . life-ls-canvas-pan) ("panRight" . life-ls-canvas-pan)
+    ("panUp" . life-ls-canvas-pan) ("panDown" . life-ls-canvas-pan))
+  "The commands of those actions whose names say something else.")
+
+(defun life-ls-package-tests--command (action surface)
+  "Return the command for the daemon's ACTION on SURFACE."
+  (let* ((case-fold-search nil)
+         (name (downcase (replace-regexp-in-string "[A-Z]" "-\\&" action t))))
+    (or (cdr (assoc action life-ls-package-tests--commands))
+        (seq-find #'commandp
+                  (mapcar #'intern `(,@(and (equal surface "canvas") (list (concat "life-ls-canvas-" name)))
+                                     ,(concat "life-ls-" (if (equal name "quit") "restore" name))))))))
+
+(defun life-ls-package-tests--key (name)
+  "Return the daemon's key NAME as `key-description' has it."
+  (pcase name
+    ("Space" "SPC") ("Backspace" "DEL")
+    ((or "Escape" "Left" "Right" "Up" "Down") (format "<%s>" (downcase name)))
+    (_ (string-replace "Ctrl+" "C-" name))))
+
+(defun life-ls-package-tests--bindings (map &optional prefix)
+  "Return (KEY . COMMAND) for each key of the keyboard in MAP, after PREFIX."
+  (let (bindings)
+    (map-keymap (lambda (event binding)
+                  (let ((key (vconcat prefix (list event))))
+                    (cond ((string-match-p "mouse\\|wheel\\|remap\\|menu" (key-description key)))
+                          ((keymapp binding)
+                           (setq bindings (append (life-ls-package-tests--bindings binding key) bindings)))
+                          (t (push (cons (key-description key) binding) bindings)))))
+                map)
+    bindings))
+
+(life-ls-deftest life-ls-binds-the-keys-of-the-daemon
+  (life-ls--connect)
+  (pcase-dolist (`(,surface ,map) `(("text" ,life-ls-prompt-map) ("canvas" ,life-ls-canvas-mode-map)))
+    (let ((ours (life-ls-package-tests--bindings map))
+          (table (seq-mapcat
+                  (lambda (row)
+                    (mapcar (lambda (key)
+                              (cons (life-ls-package-tests--key key)
+                                    (life-ls-package-tests--command (plist-get row :action) surface)))
+                            (plist-get row :keys)))
+                  (life-ls--request :life/actions (list :dialect "emacs" :surface surface)))))
+      (when-let* ((save (lookup-key map [remap save-buffer])) ((commandp save)))
+        (push (cons "C-x C-s" save) ours))
+      (should (assoc "y" table))
+      (should-not (cl-set-exclusive-or ours table :test #'equal)))))
+
+(life-ls-deftest life-ls-loads-under-a-thousand-lines
+  (life-ls-testing-write "a.txt" "abc\n")
+  (let* ((report '(dolist (feature features)
+                    (when (string-prefix-p "life-ls" (symbol-name feature)) (princ (format "%s\n" feature)))))
+         (loaded (apply #'process-lines life-ls-testing-emacs "--batch"
+                        (life-ls-testing-arguments
+                         '(setq inhibit-message t) '(switch-to-buffer "text") '(insert "abc\n")
+                         '(execute-kbd-macro (kbd "M-x life RET y 5 y b"))
+                         '(unless (= (life-ls--status :generation) 5) (kill-emacs 1))
+                         '(execute-kbd-macro "q") report))))
+    (setq loaded (seq-filter (lambda (line) (string-prefix-p "life-ls" line)) loaded))
+    (should (member "life-ls-server" loaded))
+    (with-temp-buffer
+      (dolist (name loaded)
+        (insert-file-contents (expand-file-name (concat name ".el") life-ls-testing-sources)))
+      (should (< (count-lines (point-min) (point-max)) 1000))
+      ;; Fewer lines must not be had by longer ones.
+      (should-not (re-search-forward "^.\\{101\\}" nil t)))))
+
+(provide 'life-ls-package-tests)
+;;; life-ls-package-tests.el ends here
