@@ -9,10 +9,11 @@ use ropey::Rope;
 use tempfile::NamedTempFile;
 use url::Url;
 
-use super::entry::{Entry, Header, Holds, LOCK, State, WAITING, checksum};
+use super::entry::{Entry, Header, Holds, LOCK, State, TextKey, WAITING, checksum};
 use super::folder::{Journal, create_private, write_private};
 use super::likeness::{Likeness, likeness};
-use super::name::Name;
+use super::name::{Name, path_of};
+use super::search::file_holds;
 
 /// The entry of a game that this server plays. If the process dies, the entry is waiting. If the
 /// claim is dropped unreleased, its game never drew anything, and the entry is kept.
@@ -37,7 +38,7 @@ impl Claim {
     /// Goes over to an entry with the document's later text. The earlier one is kept.
     pub(crate) fn renew(&mut self, text: &Rope, window: Range<usize>) -> io::Result<()> {
         let journal = Journal::open()?;
-        let mut later = journal.add(self.entry.uri(), text, window, None)?;
+        let mut later = journal.add(self.entry.uri(), text, window, None, Some(&self.entry))?;
         later.begin();
         std::mem::replace(self, later).release(State::Kept);
         journal.tidy();
@@ -62,7 +63,7 @@ impl Drop for Claim {
 impl Journal {
     /// Writes the entry of a game that is about to draw over the bytes `window` of a text.
     pub(crate) fn claim(&self, uri: &Url, text: &Rope, window: Range<usize>) -> io::Result<Claim> {
-        self.add(uri, text, window, None).inspect(|_| self.tidy())
+        self.add(uri, text, window, None, None).inspect(|_| self.tidy())
     }
 
     /// Keeps a text that is about to be overwritten, and returns the ID of its entry.
@@ -73,9 +74,20 @@ impl Journal {
         text: &Rope,
         has_picture: bool,
     ) -> io::Result<String> {
-        let id = self.add(uri, text, 0..0, has_picture.then_some(Holds::Both))?.entry.id();
+        let id = self.add(uri, text, 0..0, has_picture.then_some(Holds::Both), None)?.entry.id();
         self.tidy();
         Ok(id)
+    }
+
+    /// Puts a text first among its document's, because it has gone missing just now.
+    pub(crate) fn make_latest(&self, key: &TextKey) -> io::Result<()> {
+        let entries = self.entries_of(&Name::of(key.uri()), None);
+        let Some(entry) = entries.iter().skip(1).find(|entry| entry.key() == *key) else {
+            return Ok(());
+        };
+        let header = Header { time: time_after(&entries), ..entry.header.clone() };
+        let text = Rope::from(entry.text()?);
+        write_private(&entry.path, |out| Entry::write(&header, &text, out))
     }
 
     fn add(
@@ -84,16 +96,13 @@ impl Journal {
         text: &Rope,
         window: Range<usize>,
         holds: Option<Holds>,
+        replaced: Option<&Entry>,
     ) -> io::Result<Claim> {
         create_private(&self.folder)?;
         let earlier = self.entries_of(&Name::of(uri), None);
         let (holds, is_over_unfinished_game) =
             holds.map_or_else(|| classify(text, &earlier), |holds| (holds, false));
-        let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_millis();
-        // A document's entries stay in order within a millisecond, and when the clock is set back.
-        let after_earlier = earlier.iter().map(|entry| entry.header.time.saturating_add(1));
-        let time = after_earlier.fold(now as u64, u64::max);
-        let crc32 = checksum(text.chunks());
+        let (time, crc32) = (time_of(uri, text, &earlier, replaced), checksum(text.chunks()));
         let header = Header { uri: uri.clone(), time, window, crc32, holds: Some(holds) };
 
         let lock = tempfile::Builder::new()
@@ -108,6 +117,34 @@ impl Journal {
         let entry = Entry::open(&path)?;
         Ok(Claim { entry, state_afterwards: State::Kept, is_over_unfinished_game, _lock: lock })
     }
+}
+
+/// The time of a new entry, which puts a document's texts in order.
+fn time_of(uri: &Url, text: &Rope, earlier: &[Entry], replaced: Option<&Entry>) -> u64 {
+    // A text that was saved before an unfinished game began is older than that game's, whenever it
+    // is played on: in a second editor, or after a crash.
+    let saved = path_of(uri).and_then(|path| path.metadata().ok()?.modified().ok());
+    let is_later = |entry: &&Entry| {
+        entry.state() != State::Kept
+            && saved.is_some_and(|it| milliseconds(it) <= entry.header.time)
+    };
+    if replaced.is_none()
+        && let Some(time) = earlier.iter().filter(is_later).map(|entry| entry.header.time).min()
+        && file_holds(uri, text.len_bytes(), || Ok(io::Cursor::new(text.to_string())))
+    {
+        return time.saturating_sub(1);
+    }
+    time_after(earlier)
+}
+
+/// Now, or later where that keeps entries in order: within a millisecond, or after the clock was set back.
+fn time_after(earlier: &[Entry]) -> u64 {
+    let after_earlier = earlier.iter().map(|entry| entry.header.time.saturating_add(1));
+    after_earlier.fold(milliseconds(SystemTime::now()), u64::max)
+}
+
+fn milliseconds(time: SystemTime) -> u64 {
+    time.duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as u64
 }
 
 /// What a new text is, going by the document's latest own text and its unfinished games. The flag

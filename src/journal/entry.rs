@@ -71,6 +71,12 @@ pub(crate) struct TextKey {
     length: usize,
 }
 
+impl TextKey {
+    pub(super) fn uri(&self) -> &Url {
+        &self.uri
+    }
+}
+
 #[derive(Clone)]
 pub(crate) struct Entry {
     pub(super) path: PathBuf,

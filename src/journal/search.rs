@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 
 use ropey::Rope;
+use url::Url;
 
 use super::entry::{Entry, Holds, State};
 use super::folder::Journal;
@@ -28,29 +29,8 @@ impl Journal {
 }
 
 impl Entry {
-    /// Whether its file has its text now. The file may have a byte order mark and carriage returns
-    /// that the editor did not report.
     pub(crate) fn is_on_disk(&self) -> bool {
-        let compare = |path| -> io::Result<bool> {
-            let mut saved = BufReader::new(File::open(path)?);
-            let mut own = self.part(0..self.length())?;
-            skip_byte_order_mark(&mut saved)?;
-            skip_byte_order_mark(&mut own)?;
-            let mut saved = saved.split(b'\n');
-            for line in own.split(b'\n') {
-                let (line, Some(found)) = (line?, saved.next().transpose()?) else {
-                    return Ok(false);
-                };
-                if found != line && found.strip_suffix(b"\r") != Some(&line) {
-                    return Ok(false);
-                }
-            }
-            Ok(saved.next().is_none())
-        };
-        let fits =
-            |file: std::fs::Metadata| file.is_file() && file.len() <= 2 * self.length() as u64 + 5;
-        let path = path_of(self.uri()).filter(|path| path.metadata().is_ok_and(fits));
-        path.is_some_and(|path| compare(path).unwrap_or(false))
+        file_holds(self.uri(), self.length(), || self.part(0..self.length()))
     }
 
     /// Whether a document holds its text, however its editor reports line ends.
@@ -103,6 +83,34 @@ impl Entry {
             && (is_framed || picture.chars().all(is_picture_character))
             && picture.bytes().any(|byte| byte == b'*')
     }
+}
+
+/// Whether a document's file has a text of `length` bytes. The file may have a byte order mark and
+/// carriage returns that the editor did not report.
+pub(super) fn file_holds<R: BufRead>(
+    uri: &Url,
+    length: usize,
+    text: impl FnOnce() -> io::Result<R>,
+) -> bool {
+    let compare = |path| -> io::Result<bool> {
+        let mut saved = BufReader::new(File::open(path)?);
+        let mut own = text()?;
+        skip_byte_order_mark(&mut saved)?;
+        skip_byte_order_mark(&mut own)?;
+        let mut saved = saved.split(b'\n');
+        for line in own.split(b'\n') {
+            let (line, Some(found)) = (line?, saved.next().transpose()?) else {
+                return Ok(false);
+            };
+            if found != line && found.strip_suffix(b"\r") != Some(&line) {
+                return Ok(false);
+            }
+        }
+        Ok(saved.next().is_none())
+    };
+    let fits = |file: std::fs::Metadata| file.is_file() && file.len() <= 2 * length as u64 + 5;
+    let path = path_of(uri).filter(|path| path.metadata().is_ok_and(fits));
+    path.is_some_and(|path| compare(path).unwrap_or(false))
 }
 
 fn skip_byte_order_mark(text: &mut impl BufRead) -> io::Result<()> {

@@ -146,6 +146,17 @@ impl Document {
         start..end
     }
 
+    /// The ending for a new line. Where lines end in several ways, editors take `\n` for their own.
+    pub(super) fn usual_line_end(&self) -> &'static str {
+        let ending = |line| self.slice(self.line(line).end..self.text.line_to_byte(line + 1));
+        let is_all = |usual: &&str| {
+            let ended = 0..self.text.len_lines() - 1;
+            !ended.is_empty() && ended.into_iter().all(|line| ending(line) == *usual)
+        };
+        let kinds = if self.lone_returns.is_some() { &["\r\n"][..] } else { &["\r\n", "\r"] };
+        kinds.iter().copied().find(is_all).unwrap_or("\n")
+    }
+
     pub(super) fn byte_before(&self, offset: usize) -> Option<u8> {
         self.text.get_byte(offset.checked_sub(1)?)
     }

@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 use tower_lsp::lsp_types::Url;
 
-const PATIENCE: Duration = Duration::from_secs(60);
+const PATIENCE: Duration = Duration::from_secs(6);
 pub const ENCODINGS: [&str; 3] = ["utf-8", "utf-16", "utf-32"];
 
 #[derive(Debug)]
@@ -37,7 +37,22 @@ pub enum OnEdit {
     Hold,
 }
 
+/// Whose habits the editor has, and what it says of itself.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    /// It announces nothing, and counts lines as LSP says.
+    Script,
+    /// It ends a line only at `\n`.
+    Helix,
+    /// It also rewrites the line ends in an edit.
+    Neovim,
+}
+
 pub struct Setup {
+    pub kind: Kind,
+    /// More parameters for `initialize`.
+    pub params: Value,
+    pub environment: Vec<(&'static str, PathBuf)>,
     pub encoding: &'static str,
     pub options: Value,
     pub capabilities: Value,
@@ -48,7 +63,15 @@ pub struct Setup {
 impl Default for Setup {
     fn default() -> Self {
         let home = Arc::new(TempDir::new().unwrap());
-        Self { encoding: "utf-16", options: json!({}), capabilities: json!({}), home }
+        Self {
+            kind: Kind::Script,
+            params: json!({}),
+            environment: Vec::new(),
+            encoding: "utf-16",
+            options: json!({}),
+            capabilities: json!({}),
+            home,
+        }
     }
 }
 
@@ -58,6 +81,9 @@ pub struct Editor {
     output: Receiver<Value>,
     pub home: Arc<TempDir>,
     encoding: &'static str,
+    pub kind: Kind,
+    /// What is held back to be written in one piece.
+    corked: Option<Vec<u8>>,
     last_id: i64,
     documents: HashMap<String, (i64, String)>,
     /// The server's capabilities.
@@ -73,8 +99,13 @@ impl Editor {
     }
 
     pub fn with(setup: Setup) -> Self {
-        let Setup { encoding, options, mut capabilities, home } = setup;
+        let Setup { kind, mut params, environment, encoding, options, mut capabilities, home } =
+            setup;
         let mut command = life_ls(&home);
+        if environment.iter().any(|(name, _)| *name == "LIFE_LS_LOG") {
+            command.stderr(std::fs::File::create(home.path().join("log")).unwrap());
+        }
+        command.envs(environment);
         let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let mut stream = BufReader::new(server.stdout.take().unwrap());
         let (sender, output) = channel();
@@ -89,6 +120,8 @@ impl Editor {
             output,
             home,
             encoding,
+            kind,
+            corked: None,
             last_id: 0,
             documents: HashMap::new(),
             capabilities: Value::Null,
@@ -96,14 +129,31 @@ impl Editor {
             on_edit: OnEdit::Apply,
         };
         capabilities["general"]["positionEncodings"] = json!([encoding]);
-        let params = json!({ "capabilities": capabilities, "initializationOptions": options });
+        if kind != Kind::Script {
+            params["clientInfo"]["name"] =
+                if kind == Kind::Helix { "helix" } else { "Neovim" }.into();
+            capabilities["workspace"]["applyEdit"] = true.into();
+            capabilities["workspace"]["workspaceEdit"] = json!({ "resourceOperations": ["create"], "normalizesLineEndings": kind == Kind::Neovim });
+        }
+        (params["capabilities"], params["initializationOptions"]) = (capabilities, options);
         editor.capabilities = editor.request("initialize", params).unwrap()["capabilities"].take();
         editor.notify("initialized", json!({}));
         editor
     }
 
     pub fn write(&mut self, bytes: &[u8]) {
-        self.input.as_mut().unwrap().write_all(bytes).unwrap();
+        match &mut self.corked {
+            Some(corked) => corked.extend(bytes),
+            None => self.input.as_mut().unwrap().write_all(bytes).unwrap(),
+        }
+    }
+
+    /// Sends some notifications with no pause between them.
+    pub fn together(&mut self, notify: impl FnOnce(&mut Self)) {
+        self.corked = Some(Vec::new());
+        notify(self);
+        let corked = self.corked.take().unwrap();
+        self.write(&corked);
     }
 
     pub fn write_body(&mut self, body: &[u8]) {
@@ -194,6 +244,51 @@ impl Editor {
         }
     }
 
+    /// All that the user has been shown or asked.
+    pub fn messages(&self) -> Vec<&str> {
+        let is_told = |it: &&Value| {
+            matches!(
+                it["method"].as_str(),
+                Some("window/showMessage" | "window/showMessageRequest" | "life/ended")
+            )
+        };
+        self.heard
+            .iter()
+            .filter(is_told)
+            .map(|it| it["params"]["message"].as_str().unwrap())
+            .collect()
+    }
+
+    /// Waits until the user is told something with these words, and returns it.
+    pub fn be_told(&mut self, words: &str) -> String {
+        let find = |editor: &Self| {
+            editor.messages().into_iter().find(|it| it.contains(words)).map(str::to_owned)
+        };
+        self.wait_until(|editor| find(editor).is_some());
+        find(self).unwrap()
+    }
+
+    /// Writes a document to its file, and says nothing to the server.
+    pub fn write_file(&self, uri: &str) {
+        std::fs::write(Url::parse(uri).unwrap().to_file_path().unwrap(), self.text(uri)).unwrap();
+    }
+
+    /// Saves as an editor with no hook before a save does.
+    pub fn save_as_it_is(&mut self, uri: &str) {
+        self.write_file(uri);
+        self.notify("textDocument/didSave", json!({ "textDocument": { "uri": uri } }));
+    }
+
+    /// Another editor, with a server of its own and the same files.
+    pub fn beside(&self) -> Self {
+        Self::with(Setup { home: Arc::clone(&self.home), ..Setup::default() })
+    }
+
+    pub fn kill_server(&mut self) {
+        _ = self.server.kill();
+        _ = self.server.wait();
+    }
+
     /// The diagnostics last published for a document.
     pub fn diagnostics(&self, uri: &str) -> Vec<Value> {
         let published = self.heard.iter().rfind(|message| {
@@ -243,9 +338,18 @@ impl Editor {
         }
     }
 
+    pub fn line_starts<'a>(&self, text: &'a str) -> impl Iterator<Item = usize> + use<'a> {
+        let counts_returns = self.kind == Kind::Script;
+        let is_end = move |&(at, ending): &(usize, &str)| {
+            ending == "\n" || counts_returns && !text[at..].starts_with("\r\n")
+        };
+        std::iter::once(0)
+            .chain(text.match_indices(['\n', '\r']).filter(is_end).map(|(at, _)| at + 1))
+    }
+
     pub fn position(&self, uri: &str, offset: usize) -> Value {
         let before = &self.text(uri)[..offset];
-        let (line, start) = line_starts(before).enumerate().last().unwrap();
+        let (line, start) = self.line_starts(before).enumerate().last().unwrap();
         json!({ "line": line, "character": self.units(&before[start..]) })
     }
 
@@ -262,8 +366,15 @@ impl Editor {
     pub fn span(&self, uri: &str, range: &Value) -> Range<usize> {
         let text = self.text(uri);
         let offset = |position: &Value| {
-            let start = line_starts(text).nth(position["line"].as_u64().unwrap() as usize).unwrap();
-            let line = text[start..].split(['\n', '\r']).next().unwrap();
+            let start =
+                self.line_starts(text).nth(position["line"].as_u64().unwrap() as usize).unwrap();
+            let is_end = |it: char| it == '\n' || it == '\r' && self.kind == Kind::Script;
+            let mut line = text[start..].split(is_end).next().unwrap();
+            if (self.kind == Kind::Helix || is_dos(text))
+                && text[start + line.len()..].starts_with('\n')
+            {
+                line = line.strip_suffix('\r').unwrap_or(line);
+            }
             let mut left = position["character"].as_u64().unwrap() as usize;
             for (at, character) in line.char_indices() {
                 if left == 0 {
@@ -307,7 +418,12 @@ impl Editor {
     /// The changes that an array of `TextEdit`s stands for, in an order in which they can be made.
     pub fn changes(&self, uri: &str, edits: &Value) -> Vec<(Range<usize>, String)> {
         let change = |edit: &Value| {
-            (self.span(uri, &edit["range"]), edit["newText"].as_str().unwrap().to_owned())
+            let mut text = edit["newText"].as_str().unwrap().to_owned();
+            if self.kind == Kind::Neovim {
+                let own = if is_dos(self.text(uri)) { "\r\n" } else { "\n" };
+                text = text.replace("\r\n", "\n").replace('\r', "\n").replace('\n', own);
+            }
+            (self.span(uri, &edit["range"]), text)
         };
         let mut changes: Vec<_> = edits.as_array().into_iter().flatten().map(change).collect();
         changes.sort_by_key(|(span, _)| span.start);
@@ -354,12 +470,12 @@ impl Editor {
         result
     }
 
-    /// Saves as an editor with `willSaveWaitUntil` does, and returns what it would write.
+    /// Saves as an editor with `willSaveWaitUntil` does, and returns what it wrote.
     pub fn save(&mut self, uri: &str) -> String {
         let params = json!({ "textDocument": { "uri": uri }, "reason": 1 });
-        let edits = self.request("textDocument/willSaveWaitUntil", params.clone()).unwrap();
+        let edits = self.request("textDocument/willSaveWaitUntil", params).unwrap();
         self.apply(uri, &edits);
-        self.notify("textDocument/didSave", params);
+        self.save_as_it_is(uri);
         self.text(uri).into()
     }
 
@@ -377,8 +493,7 @@ impl Editor {
 
 impl Drop for Editor {
     fn drop(&mut self) {
-        _ = self.server.kill();
-        _ = self.server.wait();
+        self.kill_server();
     }
 }
 
@@ -393,8 +508,9 @@ pub fn edit_in(request: &Value) -> (&str, Option<i64>, &Value) {
     (uri, None, edits)
 }
 
-fn life_ls(home: &TempDir) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_life-ls"));
+pub fn life_ls(home: &TempDir) -> Command {
+    let other = std::env::var_os("LIFE_LS_UNDER_TEST");
+    let mut command = Command::new(other.unwrap_or(env!("CARGO_BIN_EXE_life-ls").into()));
     command.env("XDG_STATE_HOME", home.path().join("state")).current_dir(home.path());
     command
 }
@@ -410,8 +526,7 @@ fn read_message(stream: &mut impl BufRead) -> Option<Value> {
     serde_json::from_slice(&body).ok()
 }
 
-pub fn line_starts(text: &str) -> impl Iterator<Item = usize> {
-    let endings =
-        text.match_indices(['\n', '\r']).filter(|&(at, _)| !text[at..].starts_with("\r\n"));
-    std::iter::once(0).chain(endings.map(|(at, _)| at + 1))
+/// Whether every line ends in `\r\n`.
+fn is_dos(text: &str) -> bool {
+    text.contains('\n') && text.matches('\n').count() == text.matches("\r\n").count()
 }

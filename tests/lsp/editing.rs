@@ -81,9 +81,6 @@ fn prose_typed_into_the_picture_is_set_aside_before_a_frame_covers_it() {
     let at = editor.find(&uri, "*").start;
     editor.edit(&uri, at..at, "a thought that must not be lost");
     editor.command("life.step", &uri, json!({})).unwrap();
-    while editor.journal("kept").is_empty() {
-        editor.sync();
-    }
     let kept = std::fs::read_to_string(&editor.journal("kept")[0]).unwrap();
     assert!(kept.contains("a thought that must not be lost"));
 }

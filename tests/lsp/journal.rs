@@ -1,17 +1,13 @@
 //! The journal, crashes, and `life-ls recover`.
 
 use std::fs::{self, File};
-use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use serde_json::json;
+use tower_lsp::lsp_types::Url;
 
-use crate::client::{Editor, Setup};
+use crate::client::{Editor, Setup, life_ls};
 use crate::{BLINKER, UPRIGHT, assert_fails};
-
-fn beside(editor: &Editor) -> Editor {
-    Editor::with(Setup { home: Arc::clone(&editor.home), ..Setup::default() })
-}
 
 /// Plays on each file, kills the server, and starts another.
 fn after_a_crash(files: &[(&str, &str)]) -> Editor {
@@ -20,7 +16,8 @@ fn after_a_crash(files: &[(&str, &str)]) -> Editor {
         let uri = editor.open(name, text);
         editor.command("life.step", &uri, json!({})).unwrap();
     }
-    beside(&editor)
+    editor.kill_server();
+    editor.beside()
 }
 
 fn listing(editor: &Editor) -> String {
@@ -48,11 +45,14 @@ fn the_original_is_in_the_journal_before_the_first_edit_and_stays_there() {
 
 #[test]
 fn secrets_stay_out_of_the_journal() {
-    for (options, arguments) in
-        [(json!({ "journal": false }), json!({})), (json!({}), json!({ "journal": false }))]
-    {
+    for (name, options, arguments) in [
+        ("a.txt", json!({ "journal": false }), json!({})),
+        ("a.txt", json!({}), json!({ "journal": false })),
+        ("a.gpg", json!({}), json!({})),
+        ("a.gpg", json!({ "managed": true }), json!({ "journal": true })),
+    ] {
         let mut editor = Editor::with(Setup { options, ..Setup::default() });
-        let uri = editor.open("a.gpg", BLINKER);
+        let uri = editor.open(name, BLINKER);
         editor.command("life.start", &uri, arguments).unwrap();
         editor.edit(&uri, 2..2, "a passphrase typed into the picture");
         editor.command("life.step", &uri, json!({})).unwrap();
@@ -122,18 +122,164 @@ fn a_declined_entry_is_kept_and_not_offered_again() {
     assert_eq!(editor.text(&uri), BLINKER);
 }
 
-#[test]
-fn an_entry_goes_when_its_file_turns_out_whole_or_after_thirty_days() {
-    let mut editor = after_a_crash(&[("whole.txt", BLINKER), ("old.txt", "old")]);
-    fs::write(editor.path("whole.txt"), BLINKER).unwrap();
-    let uri = editor.open("whole.txt", BLINKER);
-    assert_eq!(editor.request("life/recoveries", json!({ "uri": uri })).unwrap(), json!([]));
-    let [old] = &editor.journal("journal")[..] else { panic!("one entry should be left") };
-    for (days, is_listed) in [(29, true), (31, false)] {
-        let then = SystemTime::now() - Duration::from_secs(days * 24 * 60 * 60);
-        File::options().write(true).open(old).unwrap().set_modified(then).unwrap();
-        assert_eq!(listing(&editor).contains("old.txt"), is_listed);
+fn make_older(editor: &Editor, hours: u64) {
+    let then = SystemTime::now() - Duration::from_secs(hours * 60 * 60);
+    for path in [editor.journal("journal"), editor.journal("kept")].concat() {
+        File::options().write(true).open(path).unwrap().set_modified(then).unwrap();
     }
+}
+
+fn names(editor: &Editor) -> Vec<String> {
+    let mut names: Vec<_> =
+        listing(editor).lines().map(|row| row.rsplit('/').next().unwrap().into()).collect();
+    names.sort();
+    names
+}
+
+#[test]
+fn an_entry_goes_after_a_day_if_its_file_holds_it_and_otherwise_after_thirty() {
+    let mut editor = after_a_crash(&[
+        ("dos", BLINKER),
+        ("drawn", BLINKER),
+        ("gone", "x"),
+        ("unix", "a\r\nb\n"),
+        ("whole", BLINKER),
+    ]);
+    for (name, saved) in [
+        ("dos", "\u{feff}\r\n abc\r\n\r\n"),
+        ("drawn", UPRIGHT),
+        ("unix", "a\nb\n"),
+        ("whole", BLINKER),
+        ("on", "on"),
+    ] {
+        fs::write(editor.path(name), saved).unwrap();
+    }
+    let uri = editor.open("whole", BLINKER);
+    assert_eq!(editor.request("life/recoveries", json!({ "uri": uri })).unwrap(), json!([]));
+    let uri = editor.open("on", "on");
+    editor.command("life.start", &uri, json!({})).unwrap();
+    for (hours, left) in [
+        (23, &["dos", "drawn", "gone", "on", "unix", "whole"][..]),
+        (25, &["drawn", "gone", "on", "unix"]),
+        (29 * 24, &["drawn", "gone", "on", "unix"]),
+        (31 * 24, &["on"]),
+    ] {
+        make_older(&editor, hours);
+        assert_eq!(names(&editor), left, "after {hours} hours");
+    }
+    editor.command("life.keep", &uri, json!({})).unwrap();
+    assert_eq!(names(&editor), ["on"], "its age counts from the end of its game");
+}
+
+#[test]
+fn the_same_text_is_stored_once() {
+    let mut editor = Editor::start();
+    let uri = editor.open("a.txt", BLINKER);
+    for ending in ["life.restore", "life.keep", "life.restore"] {
+        editor.command("life.step", &uri, json!({})).unwrap();
+        editor.command(ending, &uri, json!({})).unwrap();
+        editor.replace_all(&uri, BLINKER);
+    }
+    editor.sync();
+    assert_eq!(names(&editor), ["a.txt"]);
+}
+
+#[test]
+fn kept_entries_go_for_size_spare_ones_first_and_waiting_ones_never() {
+    let mut editor = after_a_crash(&[("waiting", BLINKER)]);
+    let text = |name: &str| name.repeat(30 << 20);
+    fs::write(editor.path("c"), text("c")).unwrap();
+    let mut keep = |name: &str| {
+        let uri = Url::from_file_path(editor.path(name)).unwrap();
+        editor.request("life/journal", json!({ "uri": uri, "text": text(name) })).unwrap();
+        names(&editor).concat()
+    };
+    assert_eq!(
+        ["a", "b", "c", "d", "e"].map(&mut keep),
+        ["awaiting", "abwaiting", "abcwaiting", "abdwaiting", "bdewaiting"]
+    );
+}
+
+#[test]
+fn forgetting_deletes_entries_whose_game_is_not_on() {
+    let mut editor = after_a_crash(&[("a.txt", "one"), ("b.txt", "two"), ("c.txt", "three")]);
+    let uri = editor.open("on.txt", BLINKER);
+    editor.command("life.start", &uri, json!({})).unwrap();
+    assert!(editor.recover(&["--forget", "a.txt"]).status.success());
+    assert_eq!(names(&editor), ["b.txt", "c.txt", "on.txt"]);
+    assert_eq!(editor.recover(&["--forget", "a.txt"]).status.code(), Some(1));
+    let told = editor.recover(&["--forget"]).stderr;
+    assert_eq!(
+        String::from_utf8(told).unwrap(),
+        "Deleted 2 entries, and left 1 entry whose game is on.\n"
+    );
+    assert_eq!(names(&editor), ["on.txt"]);
+}
+
+#[test]
+fn a_client_of_ours_journals_what_keep_replaces_and_declines_one_entry() {
+    let crashed = after_a_crash(&[("a.txt", "one"), ("a.txt", "two")]);
+    let (options, home) = (json!({ "managed": true }), crashed.home.clone());
+    let mut editor = Editor::with(Setup { options, home, ..Setup::default() });
+    let uri = editor.open("a.txt", "***");
+    let offered = |editor: &mut Editor| {
+        let entries = editor.request("life/recoveries", json!({ "uri": uri })).unwrap();
+        let entries = entries.as_array().unwrap().iter();
+        entries
+            .filter(|entry| entry["kept"] == false)
+            .map(|entry| entry["id"].clone())
+            .collect::<Vec<_>>()
+    };
+    let ids = offered(&mut editor);
+    editor.command("life.recover", &uri, json!({ "id": ids[1], "decline": true })).unwrap();
+    assert_eq!(offered(&mut editor), ids[..1]);
+    editor.command("life.recover", &uri, json!({ "decline": true })).unwrap();
+    assert!(offered(&mut editor).is_empty());
+
+    editor.request("life/journal", json!({ "uri": uri, "text": "three" })).unwrap();
+    assert_eq!(
+        (editor.recover(&["a.txt"]).stdout, offered(&mut editor).len()),
+        (b"three".into(), 0)
+    );
+    let secret = json!({ "uri": uri.replace(".txt", ".age"), "text": "four" });
+    assert_eq!(editor.request("life/journal", secret).unwrap(), json!({ "id": null }));
+}
+
+#[test]
+fn a_start_that_is_cancelled_leaves_nothing_waiting() {
+    let mut editor = Editor::start();
+    let uri = editor.open("a.txt", &"a line of text\n".repeat(2_000_000));
+    let id = editor.send_command(
+        "life.start",
+        &uri,
+        json!({ "range": editor.range(&uri, 0..5), "returnEdits": true }),
+    );
+    while editor.journal("lock").is_empty() {
+        std::thread::yield_now();
+    }
+    editor.notify("$/cancelRequest", json!({ "id": id }));
+    if editor.answer(&id).is_ok() {
+        editor.command("life.restore", &uri, json!({})).unwrap();
+    }
+    while !editor.journal("lock").is_empty() {
+        std::thread::yield_now();
+    }
+    assert_eq!((editor.journal("journal").len(), editor.journal("kept").len()), (0, 1));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_files_name_need_not_be_utf_8() {
+    use std::os::unix::ffi::OsStrExt;
+    let mut editor = Editor::start();
+    let name = std::ffi::OsStr::from_bytes(b"caf\xe9.txt");
+    let uri = Url::from_file_path(editor.home.path().join(name)).unwrap().to_string();
+    editor.open_as(&uri, "txt", BLINKER);
+    editor.command("life.start", &uri, json!({})).unwrap();
+    assert_eq!(
+        life_ls(&editor.home).arg("recover").arg(name).output().unwrap().stdout,
+        BLINKER.as_bytes()
+    );
 }
 
 #[test]
@@ -148,7 +294,7 @@ fn an_entry_stays_while_its_text_is_only_in_the_editor() {
 #[test]
 fn two_editors_on_one_file_each_have_their_entry() {
     let mut one = Editor::start();
-    let mut other = beside(&one);
+    let mut other = one.beside();
     let uri = one.open("a.txt", BLINKER);
     one.command("life.step", &uri, json!({})).unwrap();
     other.open("a.txt", BLINKER);
@@ -161,6 +307,7 @@ fn two_editors_on_one_file_each_have_their_entry() {
         other.request("life/recovery", json!({ "id": entries[0]["id"], "discard": true })).unwrap();
     assert_eq!(entry["text"], BLINKER);
     assert!(other.journal("journal").is_empty());
+    assert_eq!(other.recover(&["a.txt"]).stdout, BLINKER.as_bytes(), "no event deletes an entry");
 }
 
 #[test]

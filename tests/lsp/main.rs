@@ -2,13 +2,17 @@
 
 mod canvas;
 mod client;
+mod controller;
+mod copies;
 mod editing;
 mod game;
 mod generic;
 mod journal;
 mod language;
+mod losses;
 mod promise;
 mod robustness;
+mod specification;
 mod text;
 mod workbench;
 

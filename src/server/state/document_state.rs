@@ -45,8 +45,8 @@ pub(in crate::server) struct DocumentState {
     pub(in crate::server) is_delivering: bool,
     /// The document as it was before edits went out that cover words in its window.
     covered: Option<Document>,
-    /// When the file was written, as of the last time that it was known to have no picture.
-    written: Option<SystemTime>,
+    /// The file's time and size, as of when it was last known to have no picture.
+    written: Option<(SystemTime, u64)>,
     pub(in crate::server) recovery: Recovery,
     pub(in crate::server) findings: Findings,
     published: Vec<Diagnostic>,
@@ -135,7 +135,7 @@ impl DocumentState {
 
     pub(in crate::server) fn begin(&mut self, session: Session) {
         self.session = Some(session);
-        self.written = self.file_time();
+        self.written = self.file_stamp();
         self.findings = Findings::default();
         self.editor.refresh_lenses();
     }
@@ -244,7 +244,7 @@ impl DocumentState {
         } else if self.recovery.shows_picture() && !self.is_copy {
             return self.warn_of_returned_picture("This save does not have your text");
         }
-        self.written = self.file_time();
+        self.written = self.file_stamp();
         self.recovery.saved();
     }
 
@@ -257,8 +257,9 @@ impl DocumentState {
         self.editor.show(MessageType::WARNING, message);
     }
 
-    fn file_time(&self) -> Option<SystemTime> {
-        journal::path_of(&self.document.uri)?.metadata().ok()?.modified().ok()
+    fn file_stamp(&self) -> Option<(SystemTime, u64)> {
+        let file = journal::path_of(&self.document.uri)?.metadata().ok()?;
+        Some((file.modified().ok()?, file.len()))
     }
 
     pub(super) fn close(&mut self) {
@@ -282,7 +283,7 @@ impl DocumentState {
             Ending::Kept | Ending::Replaced | Ending::Garbled => false,
         };
         // An editor can write the file without a word to us.
-        let is_disk_sound = !session.picture_may_be_on_disk && self.written == self.file_time();
+        let is_disk_sound = !session.picture_may_be_on_disk && self.written == self.file_stamp();
         let is_settled =
             is_back && is_disk_sound || matches!(ending, Ending::Kept | Ending::Replaced);
         let entry = session.release(if is_settled {

@@ -52,6 +52,8 @@ struct Frame {
     game: Game,
     /// It is the workbench's screen, whose characters are not cells.
     is_screen: bool,
+    /// The version of the document that its edits are for.
+    version: i32,
 }
 
 /// What a change to the document means for the game.
@@ -88,7 +90,7 @@ impl FrameSync {
             tracker: Tracker::new(window),
             style,
             showing: Showing::Original,
-            shown: Frame { contents: held.clone(), game, is_screen: false },
+            shown: Frame { contents: held.clone(), game, is_screen: false, version: 0 },
             picture: held.clone(),
             held,
             saved: None,
@@ -168,10 +170,15 @@ impl FrameSync {
         let contents = self.window().compose(document, &self.shown.contents, picture);
         let edits = self.window().edits(document, (&self.held, &contents), self.style);
         self.restoring = Restoring::No;
-        self.sent.push_back(Frame { contents, game, is_screen });
-        match edits.is_empty() {
-            true => self.confirm(self.sent.len() - 1),
-            false => drop(self.sent.drain(..self.sent.len().saturating_sub(SENT_FRAMES))),
+        let frame = Frame { contents, game, is_screen, version: document.version };
+        if edits.is_empty() {
+            // The editor can still make the edits that it was sent for this version.
+            self.sent.retain(|earlier| earlier.version == frame.version);
+            self.shown = frame;
+            self.show_picture();
+        } else {
+            self.sent.push_back(frame);
+            self.sent.drain(..self.sent.len().saturating_sub(SENT_FRAMES));
         }
         edits
     }
@@ -268,7 +275,12 @@ impl FrameSync {
 
     /// Decides what an unclear window means. An event tells that the game is over.
     pub(super) fn judge(&mut self) -> Option<Event> {
-        let Showing::Unclear(evidence) = self.showing else { return None };
+        let Showing::Unclear(evidence) = self.showing else {
+            if !self.is_awaiting() {
+                self.tracker.drop_anchor();
+            }
+            return None;
+        };
         let case = Case {
             window: self.window(),
             held: &self.held,
@@ -278,6 +290,7 @@ impl FrameSync {
             awaits_original: self.restoring != Restoring::No,
         };
         let verdict = case.judge(evidence);
+        self.tracker.drop_anchor();
         tracing::debug!(?verdict, "the window holds an unknown text");
         match verdict {
             Verdict::Picture => self.show_picture(),

@@ -23,24 +23,34 @@ pub(in crate::server) struct FormerWindow {
     pictures: Vec<Contents>,
     pub(super) entry: Option<Entry>,
     shows_picture: bool,
+    had_letters: bool,
 }
 
 impl FormerWindow {
     pub(super) fn new((tracker, pictures): (Tracker, Vec<Contents>), entry: Option<Entry>) -> Self {
-        Self { tracker, pictures, entry, shows_picture: false }
+        Self { tracker, pictures, entry, shows_picture: false, had_letters: true }
     }
 
     /// The lines into which `change` is about to put an entry's text.
     pub(in crate::server) fn recovering(document: &Document, change: Change, entry: Entry) -> Self {
         let window = Window::undoing(change);
         let pictures = vec![window.contents(document)];
-        Self { tracker: Tracker::new(window), pictures, entry: Some(entry), shows_picture: true }
+        Self {
+            tracker: Tracker::new(window),
+            pictures,
+            entry: Some(entry),
+            shows_picture: true,
+            had_letters: false,
+        }
     }
 
     /// Returns whether a picture shows, if that has changed.
     fn follow(&mut self, documents: (&Document, &Document), changes: &[Change]) -> Option<bool> {
         let (before, after) = documents;
-        let had_letters = self.tracker.window.characters(before).any(is_letter);
+        // An empty window may be half way through a change.
+        if self.tracker.window.characters(before).next().is_some() {
+            self.had_letters = self.tracker.window.characters(before).any(is_letter);
+        }
         let original = self.tracker.window.shared_original();
         let known: Vec<_> = self.pictures.iter().chain([&*original]).collect();
         self.tracker.follow(documents, changes, &known);
@@ -54,7 +64,7 @@ impl FormerWindow {
             verdict::letters(&held) <= verdict::asterisks(&held)
         } else {
             // An asterisk that is typed on an empty line starts a list, and is no picture.
-            had_letters
+            self.had_letters
                 && !window.characters(after).any(is_letter)
                 && window.characters(after).any(|character| character == '*')
         };
@@ -127,7 +137,10 @@ impl Recovery {
         if shows_picture {
             self.until_saved.retain(|other| Some(other) != key.as_ref());
             self.offer(key.clone());
-            mark(key, journal::State::Waiting);
+            mark(key.clone(), journal::State::Waiting);
+            if let Err(error) = key.map_or(Ok(()), |key| Journal::open()?.make_latest(&key)) {
+                tracing::warn!(%error, "another entry stays the latest");
+            }
         } else {
             self.offered = None;
             self.wait_for_save(key);

@@ -49,7 +49,7 @@ impl Case<'_> {
     pub(super) fn judge(&self, evidence: Evidence) -> Verdict {
         let (held, original) = (self.held, self.window.original());
         if evidence.followed == Followed::Lost {
-            Verdict::Replaced
+            if evidence.was_original { Verdict::OriginalEdited } else { Verdict::Replaced }
         } else if self.is_part_of_each() {
             Verdict::PartOfEach
         } else if evidence.was_original {

@@ -260,13 +260,13 @@ impl Window {
         terminated: bool,
     ) -> String {
         let endings = self.endings(like);
-        let first = document.slice(document.line(0).end..document.text.line_to_byte(1));
-        let usual = if first.is_empty() { "\n" } else { &first };
-        let last = endings.last().copied().unwrap_or(if terminated { usual } else { "" });
+        let usual = std::cell::LazyCell::new(|| document.usual_line_end());
+        let is_terminated = endings.last().map_or(terminated, |ending| !ending.is_empty());
         let mut slot = String::with_capacity(like[0].len());
         for (y, row) in picture.iter().enumerate() {
             let own = endings.get(y).copied().filter(|ending| !ending.is_empty());
-            let ending = if y + 1 == picture.len() { last } else { own.unwrap_or(usual) };
+            let is_ended = y + 1 < picture.len() || is_terminated;
+            let ending = if is_ended { own.unwrap_or_else(|| *usual) } else { "" };
             let vanishes = row.is_empty() && ending == "\n" && slot.ends_with('\r');
             slot.extend([if vanishes { " " } else { row }, ending]);
         }

@@ -4,16 +4,23 @@
 //! pieces mean nothing. So the tracker remembers an anchor, the last document that mattered, and
 //! first asks whether all the changes since then add up to a text that we know.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use super::change::Change;
 use super::follow::Followed;
 use super::slots::{Contents, Window};
+use crate::game::text;
 use crate::server::document::Document;
+
+/// How many pieces of the text beside a rectangle are looked for.
+const SIDES: usize = 16;
 
 pub(in crate::server) struct Tracker {
     pub(in crate::server) window: Window,
     anchor: Option<Anchor>,
+    /// The last change, if it only deleted: with the document and the slots as they were before it.
+    deletion: Option<(Range<usize>, Document, Vec<Range<usize>>)>,
 }
 
 struct Anchor {
@@ -52,12 +59,12 @@ impl Unchanged {
 
 impl Tracker {
     pub(in crate::server) fn new(window: Window) -> Self {
-        Self { window, anchor: None }
+        Self { window, anchor: None, deletion: None }
     }
 
     /// Makes the present document the anchor.
     pub(in crate::server) fn drop_anchor(&mut self) {
-        self.anchor = None;
+        (self.anchor, self.deletion) = (None, None);
     }
 
     /// Follows the `changes` of one notification. `known` are the texts that the window may well
@@ -77,6 +84,7 @@ impl Tracker {
             let spans = std::mem::replace(&mut self.window.spans, anchor.spans.clone());
             let changed = anchor.unchanged.between(&anchor.document);
             if is_near && self.window.adopt((&anchor.document, after), &changed, known) {
+                self.deletion = None;
                 return Followed::Closely;
             }
             self.window.spans = spans;
@@ -84,27 +92,99 @@ impl Tracker {
             let spans = self.window.spans.clone();
             self.anchor = Some(Anchor { document: before.clone(), spans, unchanged });
         }
-        if is_near && self.window.adopt((before, after), &changed, known) {
+        let deletes = matches!(changes, [change] if change.text.is_empty());
+        if is_near
+            && !deletes
+            && self.deletion.is_none()
+            && self.window.adopt((before, after), &changed, known)
+        {
             return Followed::Closely;
         }
-        self.follow_each(before, changes, known)
-    }
-
-    fn follow_each(
-        &mut self,
-        before: &Document,
-        changes: &[Change],
-        known: &[&Contents],
-    ) -> Followed {
         let (mut before, mut followed) = (before.clone(), Followed::Closely);
         for change in changes {
             let mut after = before.clone();
             after.replace(change.span.clone(), &change.text);
-            if changes.len() == 1 || !self.window.adopt((&before, &after), &change.span, known) {
-                followed = followed.max(self.window.follow(&before, change, known));
-            }
+            followed = followed.max(self.follow_one((&before, &after), change, known));
             before = after;
         }
-        followed
+        if is_near && self.has_lost_its_lines(after, known) { Followed::Lost } else { followed }
+    }
+
+    fn follow_one(
+        &mut self,
+        (before, after): (&Document, &Document),
+        change: &Change,
+        known: &[&Contents],
+    ) -> Followed {
+        // Text that goes in where like text has just been deleted is the other half of one change.
+        let is_other_half = |(span, document, _): &(Range<usize>, Document, _)| {
+            let ended_line = matches!(document.byte_before(span.end), Some(b'\n' | b'\r'));
+            let ends_line = change.text.ends_with(['\n', '\r']);
+            change.span == (span.start..span.start)
+                && (ends_line == ended_line || span.end == document.text.len_bytes())
+        };
+        if let Some((span, earlier, spans)) = self.deletion.take().filter(is_other_half) {
+            self.window.spans = spans;
+            return self.follow_one(
+                (&earlier, after),
+                &Change { span, text: change.text.clone() },
+                known,
+            );
+        }
+        let hull = self.window.hull();
+        let is_near = change.span.start <= hull.end + 2 && hull.start <= change.span.end + 2;
+        if is_near && change.text.is_empty() {
+            self.deletion = Some((change.span.clone(), before.clone(), self.window.spans.clone()));
+        }
+        match is_near && self.window.adopt((before, after), &change.span, known) {
+            true => Followed::Closely,
+            false => self.window.follow(before, change, known),
+        }
+    }
+
+    /// Whether new lines of text have come since the anchor, and have swept away the picture's
+    /// cells or the text beside a rectangle. They may lie next to the slots, which then are blank.
+    fn has_lost_its_lines(&self, now: &Document, known: &[&Contents]) -> bool {
+        let Some(Anchor { document: then, spans, unchanged }) = &self.anchor else { return false };
+        let window = &self.window;
+        if window.characters(now).any(|it| it == '*') || window.holds(now, window.original()) {
+            return false;
+        }
+        let lines_at = |document: &Document, span: Range<usize>| {
+            let line = |offset| document.line(document.text.byte_to_line(offset));
+            line(span.start).start..line(span.end).end.max(span.end)
+        };
+        let (old, new) = (unchanged.between(then), unchanged.between(now));
+        let (old, new) = (then.slice(lines_at(then, old)), now.slice(lines_at(now, new)));
+        let words = |line: &str| line.replace(['*', ' ', '\t'], "");
+        let old: HashSet<_> = text::lines(&old).map(|(line, _)| words(line)).collect();
+        let is_new = |line: &String| !line.is_empty() && !old.contains(line);
+        if text::lines(&new).map(|(line, _)| words(line)).filter(is_new).nth(1).is_none() {
+            return false;
+        }
+        let had_cells = spans.iter().any(|span| !then.slice(span.clone()).trim().is_empty());
+        if had_cells && !known.iter().any(|contents| window.holds(now, contents)) {
+            return true;
+        }
+        let (hull, changed) = (spans[0].start..spans[spans.len() - 1].end, unchanged.between(then));
+        let is_covered = changed.start <= hull.start && hull.end <= changed.end;
+        let is_left =
+            |(line, _): (&str, &str)| !words(line).is_empty() && old.contains(&words(line));
+        // Blank cells have nothing to be known by but the text around them.
+        if !had_cells
+            && is_covered
+            && old.iter().any(|line| !line.is_empty())
+            && !text::lines(&new).any(is_left)
+            || then.text.chars().all(char::is_whitespace)
+        {
+            return true;
+        }
+        let sides = spans.iter().filter(|_| window.is_rectangle()).flat_map(|span| {
+            let line = lines_at(then, span.clone());
+            [line.start..span.start, span.end..line.end].map(|side| then.slice(side))
+        });
+        let sides: Vec<_> = sides.filter(|side| !side.trim().is_empty()).take(SIDES).collect();
+        let rows = now.slice(lines_at(now, window.hull()));
+        !sides.is_empty() && !sides.iter().any(|side| rows.contains(side.trim()))
     }
 }
