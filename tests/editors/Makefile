@@ -1,7 +1,8 @@
-# LIFE_LS is the daemon to test against. EMACS names the Emacs for Eglot; the others come from PATH.
+# LIFE_LS is the daemon to test against. EMACS and NEW_EMACS name the Emacsen for Eglot; the others come from PATH.
 LIFE_LS ?= life-ls
 EMACS ?= emacs
-export LIFE_LS EMACS
+NEW_EMACS ?= $(abspath ../../.tools/emacs/bin/emacs)
+export LIFE_LS EMACS NEW_EMACS
 
 .PHONY: test lint
 

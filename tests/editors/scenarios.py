@@ -10,6 +10,7 @@ from pathlib import Path
 
 from terminal import Terminal
 
+INPUTS = Path(__file__).resolve().parents[1] / "inputs"
 DOCS = Path(__file__).resolve().parents[2] / "docs"
 
 # Lines 2 to 4 are a glider, in characters whose lengths differ in each position encoding.
@@ -39,7 +40,14 @@ class Scenarios:
     save: tuple[str, ...]
     hover_on_third_line: tuple[str, ...]
     show_diagnostic: tuple[str, ...]
+    select_all: tuple[str, ...]
+    select_from_third_line: tuple[str, ...]
+    undo: tuple[str, ...]
+    dismiss: tuple[str, ...] = ()
     gutter = 0
+    # An editor that does not say who it is gets no edits among lone carriage returns.
+    is_known = True
+    shows_documents = True
 
     def open(self, file: str) -> None:
         """Starts the editor on `file`, with `launch`."""
@@ -90,8 +98,8 @@ class Scenarios:
         self.terminal.type(*self.save)
         self.terminal.wait(f"{text!r} in {file}", lambda: (self.home / file).read_bytes() == text.encode())
 
-    def see_empty_journal(self) -> None:
-        self.terminal.wait("an empty journal", lambda: not list(self.home.glob(".local/state/life-ls/*.journal")))
+    def see_nothing_waiting(self) -> None:
+        self.terminal.wait("no waiting entry", lambda: not list(self.home.glob(".local/state/life-ls/*.journal")))
 
     def recover(self, *file: str) -> str:
         command = [str(self.daemon), "recover", *file]
@@ -119,7 +127,7 @@ class Scenarios:
         self.choose("Life: restore text")
         self.see_text(TEXT)
         self.see_saved("a.txt", text)
-        self.see_empty_journal()
+        self.see_nothing_waiting()
 
     def test_saves_during_a_game(self) -> None:
         self.begin()
@@ -141,7 +149,69 @@ class Scenarios:
         self.pick("Life: recover the original text")
         self.see_text(TEXT)
         self.see_saved("a.txt", TEXT)
-        self.see_empty_journal()
+        self.see_nothing_waiting()
+
+    def see_given_back(self, file: str, text: bytes, selection: tuple[str, ...]) -> None:
+        """Plays in a file, restores it and saves it. The editor writes what it was given back."""
+        (self.home / file).write_bytes(text)
+        self.open(file)
+        self.connect()
+        self.terminal.type(*selection)
+        self.choose("Life: start")
+        if re.search(rb"\r(?!\n)", text) and not self.is_known:
+            self.terminal.see("line 2 has a carriage return")
+            return
+        # Each text has a line that ends in a number, and none is left in its picture.
+        last_number = rf"= {re.findall(rb'= ([0-9]+)', text)[-1].decode()}"
+        self.terminal.see_no(last_number)
+        self.choose("Life: step")
+        self.choose("Life: restore text")
+        self.terminal.see(last_number)
+        self.see_nothing_waiting()
+        self.assertNotIn("recover", self.terminal.screen())
+        written = (self.home / file).stat().st_mtime_ns
+        self.terminal.type(*self.save)
+        self.terminal.wait("the save", lambda: (self.home / file).stat().st_mtime_ns != written)
+        self.terminal.wait(f"{text!r} in {file}", lambda: (self.home / file).read_bytes() == text)
+
+    def test_gives_back_the_lines_below_a_lone_return(self) -> None:
+        self.see_given_back("a.txt", (INPUTS / "lone-cr.txt").read_bytes(), self.select_from_third_line)
+
+    def test_gives_back_a_whole_file_with_a_lone_return(self) -> None:
+        self.see_given_back("a.txt", (INPUTS / "lone-cr.txt").read_bytes(), self.select_all)
+
+    def test_gives_back_mixed_line_ends(self) -> None:
+        self.see_given_back("a.txt", (INPUTS / "mixed-eol.txt").read_bytes(), self.select_all)
+
+    def test_gives_back_a_whole_file_with_odd_characters(self) -> None:
+        text = "\ufeffpage\x0cbreak = 11\n\tnul\x00 and \u2028 \x85 = 22\n\x1b[1m bold = 33\n\n"
+        self.see_given_back("a.txt", text.encode(), self.select_all)
+
+    def test_offers_the_text_when_undo_brings_the_picture_back(self) -> None:
+        self.begin()
+        self.choose("Life: restore text")
+        self.see_text(TEXT)
+        self.terminal.type(*self.undo)
+        self.terminal.see("Your text is no longer in this document")
+        self.terminal.type(*self.dismiss, *self.select_glider)
+        self.choose("Life: recover the original text")
+        self.see_text(TEXT)
+
+    def test_plays_on_a_copy(self) -> None:
+        if not self.shows_documents:
+            self.skipTest("this editor cannot show a document")
+        self.write("a.txt", TEXT)
+        self.open("a.txt")
+        self.connect()
+        self.terminal.type(*self.select_glider)
+        self.choose("Life: play on a copy")
+        self.terminal.see("life-on-a_txt")
+        self.terminal.see(r"^.{0,7} {3,}\*[* ]*$")
+        copy = next(self.home.glob(".local/state/life-ls/play/*.txt"))
+        written = copy.stat().st_mtime_ns
+        self.terminal.type(*self.save)
+        self.terminal.wait("the save", lambda: copy.stat().st_mtime_ns != written)
+        self.assertEqual(((self.home / "a.txt").read_text(), self.recover()), (TEXT, ""))
 
     def test_identifies_and_advances_a_pattern(self) -> None:
         self.write("a.rle", GLIDER)

@@ -10,6 +10,10 @@ QUESTION = "Pick an action|Choose an option"
 class Eglot(Scenarios, unittest.TestCase):
     program = os.environ.get("EMACS", "emacs")
     select_glider = ("C-n", "C-Space", "C-n", "C-n", "C-n")
+    select_all = ("C-x", "h")
+    select_from_third_line = ("C-n", "C-n", "C-Space", "M->")
+    undo = ("C-_",)
+    dismiss = ("M-<",)
     save = ("C-x", "C-s")
     hover_on_third_line = ("C-n", "C-n")
     show_diagnostic = ("M-x", "flymake-show-buffer-diagnostics", "Enter")
@@ -17,7 +21,9 @@ class Eglot(Scenarios, unittest.TestCase):
     @classmethod
     def setUpClass(cls) -> None:
         try:
-            subprocess.run([cls.program, "--batch", "-l", "eglot"], check=True, capture_output=True)
+            ask = [cls.program, "--batch", "-l", "eglot", "--eval", "(princ emacs-major-version)"]
+            version = subprocess.run(ask, check=True, capture_output=True).stdout
+            cls.is_known = cls.shows_documents = int(version) >= 30
         except (OSError, subprocess.CalledProcessError):
             raise lack(f"Eglot in {cls.program}") from None
 
@@ -42,3 +48,7 @@ class Eglot(Scenarios, unittest.TestCase):
         # With nothing to kill, C-k would ring the bell and drop the keys after it.
         self.terminal.type("x", "C-a", "C-k", *title.replace(" ", "\0C-q\0Space\0").split("\0"), "Enter")
         self.terminal.see_no(QUESTION)
+
+
+class EglotInNewEmacs(Eglot):
+    program = os.environ.get("NEW_EMACS", "emacs30")

@@ -8,6 +8,9 @@ from scenarios import GENERATION_0, TEXT, Scenarios, configuration
 class Helix(Scenarios, unittest.TestCase):
     program = "hx"
     select_glider = ("jxxx",)
+    select_all = ("%",)
+    select_from_third_line = ("jjxxx",)
+    undo = ("u",)
     save = (":w", "Enter")
     hover_on_third_line = ("jj", "Space", "k")
     show_diagnostic = ("2G",)

@@ -98,11 +98,14 @@ fn restore_cancels_all_the_slow_work_before_it_but_no_stroke() {
 fn cancelled_keys_leave_the_workbench_as_it_was() {
     let mut editor = Editor::start();
     let uri = editor.open("a.txt", GLIDER);
-    let population = |editor: &mut Editor, keys: &str| {
-        editor.command("life.keys", &uri, json!({ "keys": keys })).unwrap()["status"]["population"]
-            .take()
+    let population = |editor: &mut Editor, mut keys: &str| loop {
+        let mut result = editor.command("life.keys", &uri, json!({ "keys": keys })).unwrap();
+        if result["workbench"]["busy"] == false {
+            return result["status"]["population"].take();
+        }
+        keys = "";
     };
-    assert_eq!(population(&mut editor, ";edit other\n9o;edit main\n"), 5);
+    assert_eq!(population(&mut editor, ";edit other\n9o\n;edit main\n"), 5);
     let call = json!({ "keys": ";edit other\n99999999<hl>", "returnEdits": true });
     let mut ids = Vec::new();
     editor.together(|editor| {

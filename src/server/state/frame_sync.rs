@@ -127,10 +127,10 @@ impl FrameSync {
 
     /// Words stand in the window that are neither the original nor ours.
     pub(super) fn has_typed_words(&self) -> bool {
-        !self.shows_original()
-            && !matches!(self.showing, Showing::PartOfEach)
-            && !(self.shown.is_screen && self.held == self.shown.contents)
-            && verdict::has_words(&self.held)
+        let is_ours = self.shows_original()
+            || matches!(self.showing, Showing::PartOfEach)
+            || self.shown.is_screen && self.held == self.shown.contents;
+        !is_ours && verdict::has_words(&self.held)
     }
 
     /// The editor did not take the last edit. It is still recognised should it come late.

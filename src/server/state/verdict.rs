@@ -48,16 +48,13 @@ pub(super) struct Case<'a> {
 impl Case<'_> {
     pub(super) fn judge(&self, evidence: Evidence) -> Verdict {
         let (held, original) = (self.held, self.window.original());
-        if evidence.followed == Followed::Lost {
-            if evidence.was_original { Verdict::OriginalEdited } else { Verdict::Replaced }
-        } else if self.is_part_of_each() {
+        let is_lost = evidence.followed == Followed::Lost;
+        if self.is_part_of_each() {
             Verdict::PartOfEach
         } else if evidence.was_original {
-            let has_more_cells = asterisks(held) > asterisks(original);
-            if has_more_cells
-                && asterisks(held) > letters(held)
-                && letters(held) < letters(original)
-            {
+            let has_more_cells = !is_lost && asterisks(held) > asterisks(original);
+            let has_fewer_letters = letters(held) < letters(original).min(asterisks(held));
+            if has_more_cells && has_fewer_letters {
                 Verdict::Picture
             } else if has_more_cells && self.awaits_frame {
                 Verdict::Garbled
@@ -66,7 +63,7 @@ impl Case<'_> {
             }
         } else if self.is_mostly_original() {
             if self.awaits_original { Verdict::Garbled } else { Verdict::Replaced }
-        } else if self.is_wiped(evidence) {
+        } else if is_lost || self.is_wiped(evidence) {
             Verdict::Replaced
         } else {
             Verdict::Picture
