@@ -38,7 +38,13 @@ impl Claim {
     /// Goes over to an entry with the document's later text. The earlier one is kept.
     pub(crate) fn renew(&mut self, text: &Rope, window: Range<usize>) -> io::Result<()> {
         let journal = Journal::open()?;
-        let mut later = journal.add(self.entry.uri(), text, window, None, Some(&self.entry))?;
+        // With the text on the disk nothing can be missed, and a crash must not leave two that wait.
+        if file_holds(self.entry.uri(), text.len_bytes(), || Ok(io::Cursor::new(text.to_string())))
+        {
+            self.entry.move_to(State::Kept);
+        }
+        let later = journal.add(self.entry.uri(), text, window, None, Some(&self.entry));
+        let mut later = later.inspect_err(|_| self.entry.move_to(State::Waiting))?;
         later.begin();
         std::mem::replace(self, later).release(State::Kept);
         journal.tidy();

@@ -105,7 +105,7 @@ fn cancelled_keys_leave_the_workbench_as_it_was() {
         }
         keys = "";
     };
-    assert_eq!(population(&mut editor, ";edit other\n9o\n;edit main\n"), 5);
+    assert_eq!(population(&mut editor, ";create other\n;edit other\n9o;edit main\n"), 5);
     let call = json!({ "keys": ";edit other\n99999999<hl>", "returnEdits": true });
     let mut ids = Vec::new();
     editor.together(|editor| {

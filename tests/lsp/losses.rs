@@ -164,6 +164,7 @@ fn words_typed_into_a_kept_picture_are_not_taken_for_the_text() {
 #[test]
 fn a_restore_that_comes_out_wrong_says_where_the_original_is() {
     let (mut editor, uri) = playing(MIXED_ENDS);
+    editor.heard.clear();
     editor.on_edit = OnEdit::Hold;
     editor.send_command("life.restore", &uri, json!({}));
     let request = editor.expect("workspace/applyEdit");
@@ -178,6 +179,7 @@ fn a_restore_that_comes_out_wrong_says_where_the_original_is() {
 #[test]
 fn a_restore_that_is_reported_in_two_pieces_is_no_news() {
     let (mut editor, uri) = playing(CODE);
+    editor.heard.clear();
     editor.on_edit = OnEdit::Hold;
     editor.send_command("life.restore", &uri, json!({}));
     let request = editor.expect("workspace/applyEdit");

@@ -28,6 +28,8 @@ use crate::server::window::{Change, Contents, EditStyle, Followed, Tracker, Wind
 
 /// How many unconfirmed frames are still recognised.
 const SENT_FRAMES: usize = 8;
+/// How many odd pictures are, and how many bytes they may take together.
+const ODD_PICTURES: (usize, usize) = (64, 8 << 20);
 
 #[derive(Clone, Copy)]
 enum Showing {
@@ -79,6 +81,9 @@ pub(in crate::server) struct FrameSync {
     picture: Contents,
     /// The picture that was last saved, which a reload brings back.
     saved: Option<Contents>,
+    /// Earlier pictures that an undo can bring back, and that do not look like one: they have
+    /// letters, or no cell.
+    odd_pictures: VecDeque<Contents>,
     sent: VecDeque<Frame>,
     restoring: Restoring,
 }
@@ -94,6 +99,7 @@ impl FrameSync {
             picture: held.clone(),
             held,
             saved: None,
+            odd_pictures: VecDeque::new(),
             sent: VecDeque::new(),
             restoring: Restoring::No,
         }
@@ -154,7 +160,9 @@ impl FrameSync {
 
     fn frames(&self) -> impl Iterator<Item = &Contents> {
         let sent = self.sent.iter().rev().map(|frame| &frame.contents);
-        sent.chain([&self.shown.contents, &self.picture]).chain(&self.saved)
+        sent.chain([&self.shown.contents, &self.picture])
+            .chain(&self.saved)
+            .chain(&self.odd_pictures)
     }
 
     /// The edits that show `picture`, which needs the window at least `width` wide.
@@ -312,6 +320,13 @@ impl FrameSync {
     fn show_picture(&mut self) {
         self.showing = Showing::Picture;
         self.picture.clone_from(&self.held);
+        let is_plain = self.held.iter().all(|slot| text::is_picture(slot))
+            && self.held.iter().any(|slot| slot.contains('*'));
+        if !is_plain && !self.shown.is_screen && !self.odd_pictures.contains(&self.held) {
+            let bytes: usize = self.held.iter().map(String::len).sum();
+            self.odd_pictures.push_front(self.held.clone());
+            self.odd_pictures.truncate(ODD_PICTURES.0.min(ODD_PICTURES.1 / bytes.max(1)));
+        }
     }
 
     fn move_window(&mut self, documents: (&Document, &Document), changes: &[Change]) -> Followed {
@@ -324,7 +339,8 @@ impl FrameSync {
         let original = self.tracker.window.shared_original();
         let earlier =
             [&*original, &self.shown.contents, &self.picture].into_iter().chain(&self.saved);
-        let known: Vec<_> = sent.chain(&with_returns).chain(earlier).collect();
+        let known: Vec<_> =
+            sent.chain(&with_returns).chain(earlier).chain(&self.odd_pictures).collect();
         self.tracker.follow(documents, changes, &known)
     }
 }

@@ -54,7 +54,8 @@ impl Case<'_> {
         } else if evidence.was_original {
             let has_more_cells = !is_lost && asterisks(held) > asterisks(original);
             let has_fewer_letters = letters(held) < letters(original).min(asterisks(held));
-            if has_more_cells && has_fewer_letters {
+            let is_only_cells = !is_lost && letters(held) == 0 && asterisks(held) > 0;
+            if has_more_cells && has_fewer_letters || is_only_cells && letters(original) > 0 {
                 Verdict::Picture
             } else if has_more_cells && self.awaits_frame {
                 Verdict::Garbled

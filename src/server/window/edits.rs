@@ -79,21 +79,24 @@ fn between_line_ends(start: usize, old: &str, new: &str) -> Vec<Change> {
     vec![change]
 }
 
-/// A change for each line's text, for as long as the lines end alike, and one for the rest.
+/// A change for each line of `new`, up to the next line end of its kind in `old`. Once there is no
+/// such line end, one change has the rest.
 fn line_by_line(start: usize, old: &str, new: &str) -> Vec<Change> {
     let (mut changes, mut old_done, mut new_done) = (Vec::new(), 0, 0);
-    for ((from, ending), (to, new_ending)) in text::lines(old).zip(text::lines(new)) {
-        if ending != new_ending {
+    for (line, ending) in text::lines(new) {
+        let mut length = 0;
+        let is_found = text::lines(&old[old_done..]).any(|(old_line, old_ending)| {
+            length += old_line.len() + old_ending.len();
+            old_ending == ending
+        });
+        if !is_found {
+            changes.push(Change::least(start + old_done, &old[old_done..], &new[new_done..]));
             break;
         }
-        let span = start + old_done..start + old_done + from.len();
-        changes.push(Change { span, text: to.into() });
-        old_done += from.len() + ending.len();
-        new_done += to.len() + ending.len();
+        let span = start + old_done..start + old_done + length - ending.len();
+        changes.push(Change { span, text: line.into() });
+        (old_done, new_done) = (old_done + length, new_done + line.len() + ending.len());
     }
     changes.pop_if(|last| last.span.is_empty() && last.text.is_empty() && old.ends_with('\n'));
-    if old_done < old.len() || new_done < new.len() {
-        changes.push(Change::least(start + old_done, &old[old_done..], &new[new_done..]));
-    }
     changes
 }
