@@ -15,6 +15,8 @@
 
 (defun life-ls--play-pattern (name text)
   "Play TEXT, a pattern or a picture, in a copy called NAME that fills this window."
+  ;; The prompt gives way to any message, and no key may have come to clear the last.
+  (message nil)
   (life-ls--play-on-text
    name (string-replace "\r\n" "\n" text)
    (lambda ()
