@@ -3,6 +3,7 @@ import globals from "globals";
 import typescript from "typescript-eslint";
 
 export default typescript.config(
+  { ignores: ["src/protocol.generated.ts"] },
   js.configs.recommended,
   {
     files: ["**/*.ts"],

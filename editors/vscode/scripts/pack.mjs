@@ -31,6 +31,25 @@ async function bundle(stage) {
   return new Set(Object.keys(metafile.inputs).flatMap(packageOf));
 }
 
+/**
+ * Gives copies a language for each one in syntaxes/copies.json, which has its colours and nothing
+ * else of it. A language with no alias stays out of VS Code's list.
+ */
+async function addCopyLanguages({ languages, grammars, configurationDefaults }, stage) {
+  const scopes = JSON.parse(await readFile(join(SOURCE, "syntaxes", "copies.json"), "utf8"));
+  for (const [name, scope] of Object.entries(scopes)) {
+    const language = `life-picture-${name}`;
+    const scopeName = `source.life.copy.${name}`;
+    const path = `./syntaxes/copy-${name}.json`;
+    const patterns = [{ match: "^[ *]+$" }, { include: scope }];
+    await writeFile(join(stage, path), JSON.stringify({ scopeName, patterns }));
+    const configuration = scope.startsWith("source") ? "./syntaxes/brackets.json" : undefined;
+    languages.push({ id: language, aliases: [], configuration });
+    grammars.push({ language, scopeName, path });
+    configurationDefaults[`[${language}]`] = configurationDefaults["[life-picture]"];
+  }
+}
+
 /** `target` is a platform as VS Code names it. Returns the VSIX's path. */
 export async function pack(binary, out, target = `${process.platform}-${process.arch}`) {
   const stage = await mkdtemp(join(tmpdir(), "life-ls-vsix-"));
@@ -49,6 +68,7 @@ export async function pack(binary, out, target = `${process.platform}-${process.
     const manifest = JSON.parse(await readFile(join(SOURCE, "package.json"), "utf8"));
     for (const key of ["scripts", "prettier", "dependencies", "devDependencies"])
       delete manifest[key];
+    await addCopyLanguages(manifest.contributes, stage);
     await writeFile(join(stage, "package.json"), JSON.stringify(manifest, null, 2));
     await writeFile(join(stage, ".vscodeignore"), "");
 

@@ -1,19 +1,18 @@
 /** The `life-ls.*` commands. The manifest says where each appears and which keys run it. */
 import { commands, Disposable, type TextEditor, Uri, window } from "vscode";
-import type { Canvases } from "./canvas/canvases";
 import { PATTERN_LANGUAGES } from "./daemon/client";
 import type { Daemon } from "./daemon/daemon";
 import { nameOf } from "./documents";
-import { copyPattern, savePattern } from "./export";
 import type { Focus } from "./focus";
 import type { Game } from "./game";
+import type { Keys } from "./keys";
 import { report } from "./messages";
 import type { Patterns } from "./patterns";
 import { askGenerations, askRule } from "./prompts";
-import type { Recovery } from "./text/recovery";
+import type { Action } from "./protocol.generated";
+import type { Recovery } from "./recovery/recovery";
 import type { Sessions } from "./text/sessions";
 import type { Starter } from "./text/starter";
-import type { Workbenches } from "./workbench/workbenches";
 
 interface Parts {
   extensionUri: Uri;
@@ -22,20 +21,23 @@ interface Parts {
   starter: Starter;
   recovery: Recovery;
   patterns: Patterns;
-  canvases: Canvases;
-  workbenches: Workbenches;
+  keys: Keys;
   focus: Focus;
 }
 
+const WARM_UP = "warm up";
+
 type Command = (argument: unknown) => unknown;
 
-async function start({ focus, starter, daemon }: Parts): Promise<void> {
+async function start({ focus, starter, daemon, keys }: Parts): Promise<void> {
   const editor = window.activeTextEditor;
   if (focus.session) return focus.session.resume();
   if (!editor) throw new Error("Open some text first, or run Life: Open Canvas.");
   const isWholePattern =
     PATTERN_LANGUAGES.includes(editor.document.languageId) && editor.selection.isEmpty;
-  await (isWholePattern ? openAtCursor(daemon, editor, false) : starter.start(editor));
+  await (isWholePattern
+    ? keys.starting(() => openAtCursor(daemon, editor, false))
+    : starter.start(editor));
 }
 
 /** Opens the pattern at the cursor, and says whether there is one. */
@@ -62,16 +64,14 @@ async function openAtCursor(
 }
 
 /** `file` comes from the explorer's menu or a tab's title. */
-async function openCanvas(
-  { focus, canvases, daemon, sessions }: Parts,
-  file: unknown,
-): Promise<void> {
+async function openCanvas({ focus, daemon, sessions }: Parts, file: unknown): Promise<void> {
   const editor = window.activeTextEditor;
   const uri = file instanceof Uri ? file : editor?.document.uri;
   const isActive = uri?.toString() === editor?.document.uri.toString();
   const session = isActive
     ? focus.session
     : sessions.all.find(({ game }) => game.uri === uri?.toString());
+  const canvases = await focus.loadCanvases();
   if (session) return canvases.show(session.game, nameOf(session.document.uri));
   if (isActive && focus.workbench) return canvases.copy(focus.workbench.uri);
   const isSavedPattern =
@@ -83,62 +83,63 @@ async function openCanvas(
 }
 
 function table(parts: Parts): Record<string, Command> {
-  const { daemon, focus } = parts;
+  const { daemon, focus, keys } = parts;
   /** A key that was held down may arrive after its game has ended, and then does nothing. */
   const inGame =
-    (action: (game: Game) => unknown): Command =>
-    () =>
-      focus.game && action(focus.game);
-  const step =
-    (direction: 1 | -1): Command =>
-    () =>
-      (focus.session ?? focus.game)?.step(direction);
-  const speed = (notches: number): Command =>
-    inGame((game) => {
-      game.changeSpeed(notches);
+    (command: (game: Game, key: unknown) => unknown): Command =>
+    (key) =>
+      focus.game?.ended === false ? command(focus.game, key) : keys.absorb(key);
+  /** These commands also work with no game, but their keys, which pass their names, do not. */
+  const anywhere =
+    (command: Command): Command =>
+    (key) =>
+      typeof key === "string" ? inGame(() => command(undefined))(key) : command(key);
+  const act = (action: Action): Command => inGame((game) => game.act(action));
+  const atPrompt = (action: Action): Command =>
+    inGame((game, key) => {
+      focus.session?.setPrompting(true);
+      game.act(key === "Backspace" ? "deleteDigit" : action);
     });
-  const play = (game: Game): void => {
-    focus.session?.setPrompting(true);
-    game.play();
-  };
-  const halt = (game: Game): void => {
-    game.interrupt();
-  };
 
   return {
     start: () => start(parts),
-    step: step(1),
-    stepBack: step(-1),
+    step: atPrompt("step"),
+    stepBack: atPrompt("stepBack"),
     stepN: inGame(async (game) => {
-      game.halt();
-      const generations = await askGenerations();
-      if (generations) await game.jump(generations);
+      game.act("halt");
+      const count = await askGenerations();
+      if (count)
+        game.act(count.startsWith("-") ? "stepBack" : "step", { count: count.replace("-", "") });
     }),
-    digit: (digit) => focus.session?.addDigit(String(digit)),
-    play: inGame(play),
-    halt: inGame(halt),
-    playOrHalt: inGame((game) => {
-      (game.playing ? halt : play)(game);
-    }),
-    faster: speed(1),
-    slower: speed(-1),
-    pause: () => focus.session?.pause(),
-    erase: inGame((game) => game.run("life.erase")),
+    digit: inGame((game, digit) => game.act("digit", { count: String(digit) })),
+    play: atPrompt("play"),
+    halt: act("halt"),
+    playOrHalt: atPrompt("playOrHalt"),
+    faster: act("faster"),
+    slower: act("slower"),
+    pause: inGame(() => focus.session?.pause()),
+    erase: act("erase"),
     setRule: inGame(async (game) => {
-      const rule = await askRule(game.status?.rule);
-      if (rule) await game.run("life.setRule", { rule });
+      const argument = await askRule(game.status?.rule);
+      if (argument) game.act("setRule", { argument });
     }),
-    restore: () => focus.session?.restore(),
-    keep: () => focus.session?.keep(),
-    copyAs: () => focus.uri && copyPattern(daemon, focus.uri),
-    saveAs: () => focus.uri && savePattern(daemon, focus.uri),
-    openCanvas: (file) => openCanvas(parts, file),
-    openWorkbench: async () => {
-      const { game } = focus;
-      game?.interrupt();
-      await game?.idle();
-      await parts.workbenches.open(game?.uri);
+    restore: inGame(() => focus.session?.quit()),
+    keep: inGame(() => focus.session?.keep()),
+    copyAs: async () => {
+      const { uri } = focus;
+      if (uri) await (await import("./export")).copyPattern(daemon, uri);
     },
+    saveAs: async () => {
+      const { uri } = focus;
+      if (uri) await (await import("./export")).savePattern(daemon, uri);
+    },
+    openCanvas: anywhere((file) => keys.during(() => openCanvas(parts, file))),
+    openWorkbench: anywhere(async () => {
+      const { game } = focus;
+      game?.act("halt");
+      await game?.idle();
+      await (await focus.loadWorkbenches()).open(game?.uri);
+    }),
     recover: () => parts.recovery.choose(),
     restartServer: async () => {
       await Promise.allSettled(parts.sessions.all.map((session) => session.restore()));
@@ -146,25 +147,34 @@ function table(parts: Parts): Record<string, Command> {
       await daemon.start();
       parts.patterns.shareVisible();
     },
-    help: () => {
-      focus.game?.halt();
+    help: anywhere(() => {
+      focus.game?.act("halt");
       return commands.executeCommand(
         "markdown.showPreviewToSide",
         Uri.joinPath(parts.extensionUri, "manual.md"),
       );
-    },
+    }),
   };
 }
 
 export function registerCommands(parts: Parts): Disposable {
-  const registered = Object.entries(table(parts)).map(([name, command]) =>
+  const all = table(parts);
+  const registered = Object.entries(all).map(([name, command]) =>
     commands.registerCommand(`life-ls.${name}`, async (argument: unknown) => {
+      if (argument === WARM_UP) return;
       try {
-        await parts.canvases.actingFor(argument, () => command(argument));
+        // Keys that were pressed while a game was starting are for that game.
+        // Otherwise nothing may be awaited here: Start must see the text before the next key does.
+        if (parts.starter.opening) await parts.starter.opening;
+        await parts.focus.actingFor(argument, () => command(argument));
       } catch (error) {
         report(error);
       }
     }),
   );
+  // The first time that VS Code runs a command, it asks for activation first, and keys overtake it.
+  void commands.executeCommand("runCommands", {
+    commands: Object.keys(all).map((name) => ({ command: `life-ls.${name}`, args: WARM_UP })),
+  });
   return Disposable.from(...registered);
 }

@@ -1,11 +1,36 @@
 /** Small helpers for documents and their tabs. */
+import { access, constants } from "node:fs/promises";
 import { posix } from "node:path";
-import { type Tab, type TextDocument, Uri, window, workspace } from "vscode";
+import {
+  FilePermission,
+  type Tab,
+  type TextDocument,
+  type TextEditor,
+  Uri,
+  window,
+  workspace,
+} from "vscode";
 
-/** Whether the document's text may be copied to the disk, for recovery. A decrypted file's may not. */
+/** Whether the user lets the document's text be journalled. The server also knows of secret files. */
 export function usesJournal(document: TextDocument): boolean {
-  const isEncrypted = /\.(gpg|pgp|asc|age)$/i.test(document.uri.path);
-  return !isEncrypted && workspace.getConfiguration("life-ls", document).get("journal", true);
+  return workspace.getConfiguration("life-ls", document).get("journal", true);
+}
+
+export async function isWritable({ uri, isUntitled }: TextDocument): Promise<boolean> {
+  if (isUntitled) return true;
+  if (!workspace.fs.isWritableFileSystem(uri.scheme)) return false;
+  try {
+    if (uri.scheme === "file") await access(uri.fsPath, constants.W_OK);
+    return (await workspace.fs.stat(uri)).permissions !== FilePermission.Readonly;
+  } catch {
+    return false;
+  }
+}
+
+export function editorOf(document: TextDocument): TextEditor | undefined {
+  return [window.activeTextEditor, ...window.visibleTextEditors].find(
+    (editor) => editor?.document === document,
+  );
 }
 
 export function nameOf(uri: Uri): string {
@@ -16,10 +41,14 @@ export function allTabs(): Tab[] {
   return window.tabGroups.all.flatMap((group) => group.tabs);
 }
 
-/** Whether the tab shows the document, alone or as a side of a comparison. */
-export function shows(tab: Tab, uri: Uri): boolean {
+/** The documents that a tab shows, alone or as the sides of a comparison. */
+export function urisOf(tab: Tab): Uri[] {
   const inputs: unknown[] = Object.values(tab.input ?? {});
-  return inputs.some((input) => input instanceof Uri && input.toString() === uri.toString());
+  return inputs.filter((input) => input instanceof Uri);
+}
+
+export function shows(tab: Tab, uri: Uri): boolean {
+  return urisOf(tab).some((shown) => shown.toString() === uri.toString());
 }
 
 export function hasTab(uri: Uri): boolean {

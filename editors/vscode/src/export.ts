@@ -17,7 +17,7 @@ const FORMATS = [
 const NOTICE_MS = 4000;
 
 export async function exportText(daemon: Daemon, uri: string, format: string): Promise<string> {
-  return (await daemon.request<{ text: string }>("life/export", { uri, format })).text;
+  return (await daemon.request("life/export", { uri, format })).text;
 }
 
 export async function copyPattern(daemon: Daemon, uri: string): Promise<void> {

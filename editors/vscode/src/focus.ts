@@ -1,8 +1,10 @@
 /** Which game the user means: the one in the active tab. */
-import { Disposable, EventEmitter, window } from "vscode";
+import { Disposable, EventEmitter, type Uri, window } from "vscode";
 import type { Canvas } from "./canvas/canvas";
 import type { Canvases } from "./canvas/canvases";
+import type { Daemon } from "./daemon/daemon";
 import type { Game } from "./game";
+import type { Keys } from "./keys";
 import type { Session } from "./text/session";
 import type { Sessions } from "./text/sessions";
 import type { Workbench } from "./workbench/workbench";
@@ -13,31 +15,31 @@ export class Focus {
   /** Another tab is active, or something about a game on text or a canvas is new. */
   readonly onChange = this.changed.event;
   private readonly listeners: Disposable;
+  /** The canvas and the workbench are loaded when first used. */
+  private canvases?: Canvases;
+  private workbenches?: Workbenches;
 
   constructor(
+    private readonly daemon: Daemon,
     private readonly sessions: Sessions,
-    private readonly canvases: Canvases,
-    private readonly workbenches: Workbenches,
+    private readonly keys: Keys,
+    private readonly extensionUri: Uri,
   ) {
-    const announce = (): void => {
-      this.changed.fire();
-    };
     this.listeners = Disposable.from(
-      sessions.onChange(announce),
-      canvases.onChange(announce),
-      window.onDidChangeActiveTextEditor(announce),
-      window.onDidChangeActiveTerminal(announce),
-      window.tabGroups.onDidChangeTabs(announce),
-      window.tabGroups.onDidChangeTabGroups(announce),
+      sessions.onChange(this.announce),
+      window.onDidChangeActiveTextEditor(this.announce),
+      window.onDidChangeActiveTerminal(this.announce),
+      window.tabGroups.onDidChangeTabs(this.announce),
+      window.tabGroups.onDidChangeTabGroups(this.announce),
     );
   }
 
   get canvas(): Canvas | undefined {
-    return this.canvases.active;
+    return this.canvases?.active;
   }
 
   get workbench(): Workbench | undefined {
-    return this.workbenches.active;
+    return this.workbenches?.active;
   }
 
   /** The game on text, also while its canvas is the active tab. */
@@ -56,7 +58,28 @@ export class Focus {
     return this.game?.uri ?? this.workbench?.uri;
   }
 
+  async loadCanvases(): Promise<Canvases> {
+    const { Canvases } = await import("./canvas/canvases");
+    const { daemon, keys, extensionUri, announce } = this;
+    return (this.canvases ??= new Canvases(daemon, keys, extensionUri, announce));
+  }
+
+  async loadWorkbenches(): Promise<Workbenches> {
+    const { Workbenches } = await import("./workbench/workbenches");
+    return (this.workbenches ??= new Workbenches(this.daemon));
+  }
+
+  /** Runs a command for `source` if that is a canvas: a click gets here before the news of its focus. */
+  actingFor<T>(source: unknown, command: () => T): T {
+    return this.canvases ? this.canvases.actingFor(source, command) : command();
+  }
+
   dispose(): void {
     this.listeners.dispose();
+    this.workbenches?.dispose();
   }
+
+  private readonly announce = (): void => {
+    this.changed.fire();
+  };
 }

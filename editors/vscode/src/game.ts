@@ -1,189 +1,150 @@
-/** A game in the server, as this client drives it: commands in order, at the pace of its views. */
-import { setTimeout as sleep } from "node:timers/promises";
-import { CancellationTokenSource, EventEmitter } from "vscode";
+/** A game in the server: sends what the user did, in order, and shows the frames that come back. */
+import { EventEmitter } from "vscode";
 import type { Daemon } from "./daemon/daemon";
 import { report } from "./messages";
-import { failedWith, Failure, type Frame } from "./protocol";
-import type { Speed } from "./speed";
-import type { Status } from "./status";
+import { type Arguments, failedWith, Failure, type Frame, type GameCommand } from "./protocol";
+import type { Action, Input, Report, Status, Surface, Target } from "./protocol.generated";
 import { Queue } from "./timing";
 
 /** Something that shows a game: its text, or a canvas. */
 export interface View {
   readonly visible: boolean;
-  /** More arguments that this view needs in each command. */
-  readonly wants?: object;
+  readonly wantsBirths?: boolean;
   /** Settles when the view can take another frame. */
   show(frame: Frame): Promise<void>;
 }
 
-/** Keys that arrive during a frame are served by the next, up to this much of the server's time. */
-const BACKLOG_MS = 250;
-/** A step that runs this long after a halt is a long one, and is cancelled. */
-const GRACE_MS = 300;
+type Call = (target: Target) => Promise<Frame>;
 
 export class Game {
   private readonly changed = new EventEmitter<void>();
-  /** The status, the speed, `playing` or `ended` is new. */
+  /** The status, the report or `ended` is new. */
   readonly onChange = this.changed.event;
   readonly views = new Set<View>();
   status?: Status;
+  report?: Report;
   ended = false;
 
-  private readonly queue = new Queue();
-  private playback?: AbortController;
-  private cancellation = new CancellationTokenSource();
-  private waitingSteps?: { generations: number };
-  private waitingStrokes = 0;
-  private msPerGeneration = 1;
+  private started: Promise<unknown> = Promise.resolve();
+  private readonly turns = new Queue();
+  /** Each sends a call that is waiting for its turn. */
+  private readonly unsent = new Set<() => unknown>();
+  /** The last call, while it is unsent and can take more inputs. */
+  private batch?: { surface: Surface; inputs: Input[] };
+  private lastSent?: Promise<unknown>;
+  private drawing?: Promise<unknown>;
+  private nextFrame?: NodeJS.Timeout;
 
   constructor(
     readonly daemon: Daemon,
     readonly uri: string,
-    readonly speed: Speed,
   ) {}
 
   get playing(): boolean {
-    return this.playback !== undefined;
+    return this.report?.playing === true;
   }
 
-  /** Starts the game once `ready`. Keys pressed meanwhile wait their turn, and go with a failure. */
-  begin(ready: Promise<void>, args: object): Promise<void> {
-    return this.queue.add(async () => {
-      try {
-        await ready;
-        await this.show(await this.send("life.start", args));
-      } catch (error) {
+  /** Starts the game. Inputs that come meanwhile wait their turn, and go with a failure. */
+  begin(start: Call, speed: number): Promise<void> {
+    const started = this.enqueue((target) =>
+      start(target).catch((error: unknown) => {
         this.end();
         throw error;
-      }
-    });
+      }),
+    );
+    this.started = started.catch(() => undefined);
+    this.send([{ type: "speed", speed }]);
+    return started;
   }
 
-  /** Sends a command after those before it, and shows its frame. */
-  run(command: string, args: object = {}): Promise<void> {
-    this.waitingSteps = undefined;
-    return this.queue.add(async () => this.show(await this.send(command, args)));
+  run<C extends GameCommand>(command: C, args: Omit<Arguments<C>, "uri">): Promise<void> {
+    return this.enqueue((target) => this.daemon.command(command, { ...args, ...target }));
   }
 
-  /** One generation forward or back. A held key never builds a backlog. */
-  async step(direction: 1 | -1): Promise<void> {
-    this.halt();
-    const waiting = this.waitingSteps;
-    if (waiting && Math.sign(waiting.generations) === direction) {
-      const cost = Math.abs(waiting.generations) * this.msPerGeneration;
-      if (cost < BACKLOG_MS) waiting.generations += direction;
-      return;
+  act(action: Action, details: { count?: string; argument?: string } = {}): void {
+    this.send([{ type: "action", action, ...details }]);
+  }
+
+  /** With no inputs, asks for the next frame. */
+  send(inputs: Input[], surface: Surface = "text"): void {
+    if (this.batch?.surface === surface) this.batch.inputs.push(...inputs);
+    else {
+      const batch = { surface, inputs };
+      this.enqueue((target) => {
+        if (this.batch === batch) this.batch = undefined;
+        return this.daemon.command("life.input", { ...target, ...batch, dialect: "vscode" });
+      }).catch(report);
+      this.batch = batch;
     }
-    const steps = (this.waitingSteps = { generations: direction });
-    await this.queue.add(async () => {
-      if (this.waitingSteps === steps) this.waitingSteps = undefined;
-      const began = performance.now();
-      const frame = await this.send("life.step", steps);
-      this.msPerGeneration = (performance.now() - began) / Math.abs(steps.generations);
-      await this.show(frame);
-    });
-  }
-
-  /** Any number of generations forward or back, in one frame. */
-  jump(generations: string): Promise<void> {
-    this.halt();
-    return this.run("life.step", { generations });
-  }
-
-  /** A stroke of the mouse. Strokes come faster than frames, so only the last of a burst is shown. */
-  draw(stroke: object): Promise<void> {
-    this.waitingSteps = undefined;
-    this.waitingStrokes++;
-    return this.queue.add(async () => {
-      const frame = await this.send("life.draw", stroke).finally(() => this.waitingStrokes--);
-      if (this.waitingStrokes === 0) await this.show(frame);
-    });
-  }
-
-  play(): void {
-    if (this.playback || this.ended) return;
-    const playback = (this.playback = new AbortController());
-    this.changed.fire();
-    this.animate(playback.signal).catch((error: unknown) => {
-      if (playback.signal.aborted) return;
-      this.halt();
-      report(error);
-    });
-  }
-
-  /** Stops playing. A step that is under way may finish. */
-  halt(): void {
-    if (!this.playback) return;
-    this.playback.abort();
-    this.playback = undefined;
-    this.changed.fire();
-  }
-
-  /** Halts, and cancels the commands sent so far unless they finish soon. */
-  interrupt(): void {
-    this.halt();
-    const sent = this.cancellation;
-    this.cancellation = new CancellationTokenSource();
-    setTimeout(() => {
-      sent.cancel();
-    }, GRACE_MS);
+    // The server cancels a long step for these, so they must not wait for its answer.
+    const halts = (input: Input): boolean =>
+      input.type === "action" && ["halt", "playOrHalt"].includes(input.action);
+    if (inputs.some(halts)) void this.hurry();
   }
 
   haltIfUnseen(): void {
-    if (![...this.views].some((view) => view.visible)) this.halt();
-  }
-
-  changeSpeed(notches: number): void {
-    this.speed.change(notches);
-    this.changed.fire();
+    if (this.playing && ![...this.views].some((view) => view.visible)) this.act("halt");
   }
 
   idle(): Promise<void> {
-    return this.queue.drained();
+    return this.turns.drained();
   }
 
   /** Sends and shows nothing more. Ending the game in the server is the caller's part. */
   end(): void {
     if (this.ended) return;
     this.ended = true;
-    this.halt();
-    this.cancellation.cancel();
+    clearTimeout(this.nextFrame);
     this.changed.fire();
     this.changed.dispose();
   }
 
-  private async animate(signal: AbortSignal): Promise<void> {
-    let due = performance.now();
-    while (!signal.aborted) {
-      await this.run("life.step", { generations: this.speed.generations });
-      due = Math.max(due + 1000 / this.speed.framesPerSecond, performance.now());
-      await sleep(Math.max(0, due - performance.now()), undefined, { signal });
-    }
+  /** Sends the waiting calls now, but not while the server has yet to hear of a frame being drawn. */
+  private async hurry(): Promise<void> {
+    await this.started;
+    while (this.drawing) await this.drawing.catch(() => undefined);
+    for (const send of this.unsent) send();
   }
 
-  /** No frame comes of a command that was cancelled, or that outlived its game. */
-  private async send(command: string, args: object, attempts = 3): Promise<Frame | undefined> {
-    const wanted = [...this.views].reduce((all, view) => ({ ...all, ...view.wants }), args);
+  private enqueue(call: Call): Promise<void> {
+    let answer: Promise<Frame | undefined> | undefined;
+    const send = (): Promise<Frame | undefined> => {
+      this.unsent.delete(send);
+      answer ??= this.lastSent = this.ask(call);
+      // A failure is thrown in the call's turn, which may be later.
+      answer.catch(() => undefined);
+      return answer;
+    };
+    this.batch = undefined;
+    this.unsent.add(send);
+    return this.turns.add(async () => this.show(await send(), answer === this.lastSent));
+  }
+
+  /** No frame comes of a call that was cancelled, or that is made after the end. */
+  private async ask(call: Call, attempts = 3): Promise<Frame | undefined> {
+    if (this.ended) return undefined;
     try {
-      if (this.ended) return undefined;
-      return await this.daemon.command(
-        command,
-        { ...wanted, uri: this.uri },
-        this.cancellation.token,
-      );
+      return await call({ uri: this.uri, born: [...this.views].some((view) => view.wantsBirths) });
     } catch (error) {
-      if (this.ended || failedWith(error, Failure.cancelled)) return undefined;
-      if (failedWith(error, Failure.windowChanged) && attempts > 1) {
-        return this.send(command, args, attempts - 1);
-      }
+      if (failedWith(error, Failure.cancelled)) return undefined;
+      if (failedWith(error, Failure.windowChanged) && attempts > 1)
+        return this.ask(call, attempts - 1);
       throw error;
     }
   }
 
-  private async show(frame: Frame | undefined): Promise<void> {
+  /** A later call is drawn over the text as it was, so only the last call's edits may be made. */
+  private async show(frame: Frame | undefined, isLast: boolean): Promise<void> {
     if (!frame || this.ended) return;
-    await Promise.all([...this.views].map((view) => view.show(frame)));
+    if (frame.report) {
+      const { nextFrameMs, error } = (this.report = frame.report);
+      clearTimeout(this.nextFrame);
+      if (nextFrameMs !== undefined) this.nextFrame = setTimeout(() => this.send([]), nextFrameMs);
+      if (error) report(error);
+    }
+    if (!isLast) return;
+    this.drawing = Promise.all([...this.views].map((view) => view.show(frame)));
+    await this.drawing.finally(() => (this.drawing = undefined));
     this.status = frame.status;
     this.changed.fire();
   }

@@ -1,9 +1,9 @@
-/** The status bar, and the context keys that turn keys and menu entries on. */
+/** The status bar, and the context keys that turn menu entries on. */
 import { commands, Disposable, StatusBarAlignment, ThemeColor, window } from "vscode";
 import type { Focus } from "./focus";
-import { grouped, type Status } from "./status";
+import type { Status } from "./protocol.generated";
+import { grouped } from "./status";
 import type { Session } from "./text/session";
-import type { Sessions } from "./text/sessions";
 
 /** Nobody reads faster, and each update of the status bar takes time from the frames. */
 const COUNTS_INTERVAL_MS = 100;
@@ -15,31 +15,21 @@ function counts({ generation, population, births, deaths }: Status): string {
   );
 }
 
-function prompt({ prompting, count, game }: Session): string {
-  if (!prompting) return "$(edit) Life is paused: click to resume";
-  if (count) return `Step ${count}? y forward, b back`;
-  if (game.playing) return `$(play) ${game.speed.label} · p halt · +/- speed`;
-  return "Continue? y step · p play · n edit · q restore · ? help";
-}
-
-/** What `resourcePath` may be for these documents, in a local window or a remote one. */
-function paths(sessions: Session[]): string[] {
-  return sessions.flatMap(({ document: { uri } }) =>
-    uri.scheme === "file" ? [uri.path, uri.fsPath] : [uri.path],
-  );
+function prompt({ prompting, game: { report } }: Session): string {
+  if (!prompting) return "$(edit) Life is paused: Escape resumes, then q quits";
+  if (report?.count !== undefined) return `Step ${report.count}? y forward, b back`;
+  if (report?.playing) return `$(play) ${report.speedLabel} · p halt · +/- speed`;
+  return "Continue? y step · p play · n edit · q quit · ? help";
 }
 
 export class Indicators {
   private readonly counts = window.createStatusBarItem("counts", StatusBarAlignment.Left, -1);
   private readonly prompt = window.createStatusBarItem("prompt", StatusBarAlignment.Left, -2);
-  private readonly contexts = new Map<string, string>();
+  private readonly contexts = new Map<string, boolean>();
   private readonly listener: Disposable;
   private timer?: NodeJS.Timeout;
 
-  constructor(
-    private readonly sessions: Sessions,
-    private readonly focus: Focus,
-  ) {
+  constructor(private readonly focus: Focus) {
     this.counts.name = "Life Counts";
     this.counts.command = "life-ls.openCanvas";
     this.prompt.name = "Life Prompt";
@@ -60,8 +50,6 @@ export class Indicators {
   private setContexts(): void {
     const { game, session, uri } = this.focus;
     const contexts = {
-      // A list, because a flag for the active editor would lag behind a switch of tabs and steal keys.
-      promptingPaths: paths(this.sessions.all.filter(({ prompting }) => prompting)),
       universe: uri !== undefined,
       game: game !== undefined,
       playing: game?.playing === true,
@@ -69,8 +57,8 @@ export class Indicators {
       prompting: session?.prompting === true,
     };
     for (const [key, value] of Object.entries(contexts)) {
-      if (this.contexts.get(key) === JSON.stringify(value)) continue;
-      this.contexts.set(key, JSON.stringify(value));
+      if (this.contexts.get(key) === value) continue;
+      this.contexts.set(key, value);
       void commands.executeCommand("setContext", `life-ls.${key}`, value);
     }
   }

@@ -1,5 +1,5 @@
 /** Shows the server the documents that may hold patterns, so that ordinary code never starts it. */
-import { Disposable, type TextDocument, window, workspace } from "vscode";
+import { Disposable, languages, type TextDocument, window, workspace } from "vscode";
 import { PATTERN_LANGUAGES } from "./daemon/client";
 import type { Daemon } from "./daemon/daemon";
 import { report } from "./messages";
@@ -12,6 +12,20 @@ const SIGN =
 /** Longer documents are not searched for embedded patterns. */
 const MAX_LINES = 100_000;
 const TYPING_PAUSE_MS = 500;
+/** A language that the user chooses afterwards stands. */
+const seen = new WeakSet<TextDocument>();
+
+/** Bell's files begin with a comment, a line command, or keys that draw and move. */
+const BELL = /^\s*(?:!|;(?:set|rules?|create|edit|read)\b|[-\d,<>@!.*Oohjklyubn$%= ]+\r?$)/my;
+
+/** Lex and Lisp also have `.l` files. A macrocell file is known by its first line, in the manifest. */
+function claimIfBell(document: TextDocument): void {
+  if (document.languageId !== "plaintext" || !document.uri.path.endsWith(".l")) return;
+  if (seen.has(document)) return;
+  seen.add(document);
+  if (document.getText().search(BELL) === 0)
+    languages.setTextDocumentLanguage(document, "life-bell").then(undefined, report);
+}
 
 function mayHoldPattern(document: TextDocument): boolean {
   if (PATTERN_LANGUAGES.includes(document.languageId)) return true;
@@ -50,6 +64,7 @@ export class Patterns {
 
   readonly shareVisible = (): void => {
     for (const { document } of window.visibleTextEditors) {
+      claimIfBell(document);
       if (this.daemon.isShared(document) || !mayHoldPattern(document)) continue;
       this.daemon.share(document).catch((error: unknown) => {
         if (!this.complained) report(error);

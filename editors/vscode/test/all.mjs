@@ -3,31 +3,25 @@ import { after, afterEach, before, describe } from "node:test";
 import canvas from "./suites/canvas.mjs";
 import copies from "./suites/copies.mjs";
 import faults from "./suites/faults.mjs";
+import keys from "./suites/keys.mjs";
 import game from "./suites/game.mjs";
 import patterns from "./suites/patterns.mjs";
-import saving from "./suites/saving.mjs";
+import inFile from "./suites/in-file.mjs";
 import workbench from "./suites/workbench.mjs";
 import { Editor } from "./support/editor.mjs";
 import { requireTools } from "./support/server.mjs";
+import { SETTINGS } from "./support/texts.mjs";
 
 const editor = new Editor(requireTools("the VS Code tests"));
 
 describe("VS Code", () => {
-  before(() =>
-    editor.launch({
-      settings: {
-        "[yaml]": { "files.autoSave": "afterDelay" },
-        "[ini]": { "files.autoSave": "afterDelay", "life-ls.playIn": "file" },
-        "files.readonlyInclude": { "**/locked.*": true },
-      },
-    }),
-  );
+  before(() => editor.launch({ settings: SETTINGS }));
   after(() => editor.dispose());
   afterEach(async ({ name }) => {
     await editor.screenshot(name);
     await editor.reset();
   });
-  for (const suite of [game, saving, copies, canvas, workbench, patterns, faults]) {
+  for (const suite of [game, keys, copies, inFile, canvas, workbench, patterns, faults]) {
     describe(suite.name, () => suite(editor));
   }
 });

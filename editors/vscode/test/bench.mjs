@@ -85,10 +85,10 @@ try {
   editor.write("soup.rle", `x = 2048, y = 2048\n${soup(2048, 2048, "o", "b").join("$\n")}!\n`);
   await editor.launch({
     viewport: { width: 1700, height: 1000 },
-    settings: { "editor.fontSize": 10, "[yaml]": { "files.autoSave": "afterDelay" } },
+    settings: { "editor.fontSize": 10, "[c]": { "life-ls.playIn": "file" } },
   });
-  await text("text 200 x 60, in a C file", "soup.c");
-  await text("text 200 x 60, on a copy", "soup.yaml");
+  await text("text 200 x 60, on a copy of a Rust file", "soup.rs");
+  await text("text 200 x 60, in a C file itself", "soup.c");
   await canvas();
 } finally {
   await editor.dispose();

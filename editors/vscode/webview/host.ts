@@ -1,10 +1,15 @@
 /** The page's way to the extension, and to its own elements. */
 import type { FromPage } from "../src/canvas/messages";
+import type { Input } from "../src/protocol.generated";
 
 const host = acquireVsCodeApi();
 
 export function send(message: FromPage): void {
   host.postMessage(message);
+}
+
+export function input(...inputs: Input[]): void {
+  send({ type: "inputs", inputs });
 }
 
 export function element<T extends Element>(id: string, kind: new () => T): T {

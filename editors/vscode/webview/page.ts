@@ -6,9 +6,10 @@ import {
   type Pixel,
   type ToPage,
 } from "../src/canvas/messages";
-import { element, send } from "./host";
+import type { Action } from "../src/protocol.generated";
+import { element, input, send } from "./host";
 import { showPace, showReadouts } from "./readouts";
-import { move, Stage } from "./stage";
+import { Stage } from "./stage";
 
 /** Counts that change faster than this cannot be read, and laying them out takes time from pictures. */
 const READOUT_INTERVAL_MS = 100;
@@ -17,83 +18,63 @@ const stage = new Stage();
 const openDialog = (): HTMLDialogElement | null =>
   document.querySelector<HTMLDialogElement>("dialog[open]");
 
-const ACTIONS: Record<string, () => void> = {
-  ...Object.fromEntries(COMMANDS.map((name) => [name, () => send({ type: "command", name })])),
-  ...Object.fromEntries(
-    [1, 2, 4, 8, 16].map((cellSize) => [`size${cellSize}`, () => move({ cellSize })]),
-  ),
-  choosePattern: () => send({ type: "choosePattern" }),
+/** The server's table of keys. */
+let keymap = new Map<string, Action>();
+
+const ARROWS: Record<string, Pixel> = { Left: [-1, 0], Right: [1, 0], Up: [0, -1], Down: [0, 1] };
+
+/** The actions that the page carries out itself. The rest are the server's or the editor's. */
+const LOCAL: Partial<Record<Action, (key: string) => void>> = {
+  stamp: () => send({ type: "choosePattern" }),
   quit: () => send({ type: "quit" }),
-  fit: () => move({ fit: true }),
   zoomIn: () => stage.zoom(1),
   zoomOut: () => stage.zoom(-1),
-  makeLive: () => stage.touchCursor(true),
-  kill: () => stage.touchCursor(false),
+  moveCursor: (key) => stage.moveCursor(ARROWS[key] ?? [0, 0]),
+  drawAtCursor: () => stage.touchCursor(true),
+  eraseAtCursor: () => stage.touchCursor(false),
   dropStamp: () => stage.holdStamp(),
   help: () => element("help", HTMLDialogElement).showModal(),
   about: () => element("about", HTMLDialogElement).showModal(),
-  closeDialog: () => openDialog()?.close(),
 };
 
-const KEYS: Record<string, string> = {
-  y: "step",
-  " ": "step",
-  b: "stepBack",
-  Backspace: "stepBack",
-  p: "playOrHalt",
-  "+": "faster",
-  "=": "faster",
-  "-": "slower",
-  e: "erase",
-  r: "setRule",
-  v: "saveAs",
-  w: "openWorkbench",
-  s: "choosePattern",
-  q: "quit",
-  f: "fit",
-  z: "zoomIn",
-  x: "zoomOut",
-  1: "size1",
-  2: "size2",
-  3: "size4",
-  4: "size8",
-  5: "size16",
-  Enter: "makeLive",
-  Delete: "kill",
-  Escape: "dropStamp",
-  "?": "help",
-};
+function perform(action: Action, key = ""): void {
+  const local = LOCAL[action];
+  if (local) local(key);
+  else if (action in COMMANDS) send({ type: "command", action });
+  // Only its key tells the server which size a digit means.
+  else input(action === "cellSize" ? { type: "key", key } : { type: "action", action });
+}
 
-const ARROWS: Record<string, Pixel> = {
-  ArrowLeft: [-1, 0],
-  ArrowRight: [1, 0],
-  ArrowUp: [0, -1],
-  ArrowDown: [0, 1],
-};
+/** The key's name in the server's table. */
+function nameOf({ key, shiftKey }: KeyboardEvent): string {
+  if (key.startsWith("Arrow")) return key.replace("Arrow", shiftKey ? "Shift+" : "");
+  return key === " " ? "Space" : key;
+}
 
 document.addEventListener("click", (event) => {
   const button = (event.target as Element).closest<HTMLElement>("[data-action]");
+  if (!button) return;
   // After a click of the mouse, Space must step rather than press the button again.
-  if (button && event.detail > 0) stage.element.focus();
-  ACTIONS[button?.dataset.action ?? ""]?.();
+  if (event.detail > 0) stage.element.focus();
+  if (button.dataset.action === "closeDialog") openDialog()?.close();
+  else perform(button.dataset.action as Action);
 });
 
 document.addEventListener("keydown", (event) => {
-  const { key, shiftKey } = event;
-  const arrow = ARROWS[key];
-  const action = ACTIONS[KEYS[key] ?? ""];
+  const key = nameOf(event);
+  const action = keymap.get(key);
   const isForControl =
-    (event.target as Element).closest("nav") && (arrow ?? [" ", "Enter"].includes(key));
-  if (event.ctrlKey || event.metaKey || event.altKey || openDialog() || isForControl) return;
-  if (arrow && shiftKey) stage.pan(arrow);
-  else if (arrow) stage.moveCursor(arrow);
-  else if (action) action();
-  else return;
+    (event.target as Element).closest("nav") && /^(Arrow| |Enter)/.test(event.key);
+  if (!action || event.ctrlKey || event.metaKey || event.altKey || openDialog() || isForControl)
+    return;
+  perform(action, key);
   event.preventDefault();
 });
 
 const sizes = element("cell-size", HTMLSelectElement);
-sizes.addEventListener("change", () => ACTIONS[`size${sizes.value}`]?.());
+sizes.addEventListener("change", () => {
+  if (sizes.value) input({ type: "action", action: "cellSize", count: Number(sizes.value) });
+});
 
 /** Pictures come in bursts. Each waits for a frame of its own, or all but the last would go unseen. */
 const waiting: { picture: Picture; image: ImageBitmap }[] = [];
@@ -130,6 +111,8 @@ function paint(): void {
 window.addEventListener("message", ({ data }: MessageEvent<ToPage>) => {
   if (data.type === "picture") void receive(data);
   if (data.type === "pace") showPace(data.playing, data.speed);
+  if (data.type === "keys")
+    keymap = new Map(data.bindings.flatMap(({ action, keys }) => keys.map((key) => [key, action])));
   if (data.type === "pattern") stage.holdStamp(data.name);
 });
 

@@ -1,6 +1,7 @@
 /** The counts, the population plot and the toolbar's labels. */
 import type { Picture } from "../src/canvas/messages";
-import { type Count, grouped } from "../src/status";
+import type { Count } from "../src/protocol.generated";
+import { grouped } from "../src/status";
 import { element, setText } from "./host";
 
 function brief(count: Count): string {

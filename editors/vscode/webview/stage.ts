@@ -1,6 +1,6 @@
 /** The picture, and what the mouse and the keyboard's cursor do on it. */
-import type { Move, Picture, Pixel } from "../src/canvas/messages";
-import { element, send, setText } from "./host";
+import type { Picture, Pixel } from "../src/canvas/messages";
+import { element, input, send, setText } from "./host";
 import { onThemeChange, themeColors } from "./theme";
 
 const LARGEST_PICTURE = 8192;
@@ -9,9 +9,8 @@ const WHEEL_PER_ZOOM = 60;
 /** The cursor stays this many pixels inside the picture. */
 const CURSOR_MARGIN = 16;
 
-export function move(how: Move): void {
-  send({ type: "move", move: how });
-}
+const BUTTONS = ["left", "middle", "right"] as const;
+const MODIFIERS = ["shift", "ctrl", "alt", "meta"] as const;
 
 export class Stage {
   readonly element = element("stage", HTMLElement);
@@ -21,7 +20,7 @@ export class Stage {
   private cellSize = 1;
   private isEmpty = true;
   private cursor?: Pixel;
-  private drag?: { mode: "live" | "kill" | "pan"; last: Pixel };
+  private isDragging = false;
   private wheel = 0;
   private stamp?: string;
 
@@ -32,7 +31,8 @@ export class Stage {
     this.element.addEventListener("pointerdown", this.press.bind(this));
     this.element.addEventListener("pointermove", this.dragTo.bind(this));
     this.element.addEventListener("lostpointercapture", () => {
-      this.drag = undefined;
+      this.isDragging = false;
+      input({ type: "release" });
       this.element.classList.remove("panning");
     });
     this.element.addEventListener("wheel", this.turn.bind(this), { passive: false });
@@ -58,7 +58,7 @@ export class Stage {
   }
 
   zoom(zoom: number): void {
-    move({ zoom, at: this.cursor });
+    input({ type: "wheel", at: this.cursor ?? this.middle, notches: -zoom });
   }
 
   /** The first arrow shows the cursor. At the edge of the picture, the view moves instead. */
@@ -70,12 +70,12 @@ export class Stage {
     const inside = (place: number, length: number): boolean =>
       place >= CURSOR_MARGIN && place < length - CURSOR_MARGIN;
     if (inside(next[0], width) && inside(next[1], height)) this.showCursor(next);
-    else move({ pan: [dx * step, dy * step] });
-  }
-
-  pan([dx, dy]: Pixel): void {
-    const step = 4 * CURSOR_MARGIN;
-    move({ pan: [dx * step, dy * step] });
+    else
+      input(
+        { type: "press", at: next, button: "middle" },
+        { type: "drag", at: [x, y] },
+        { type: "release" },
+      );
   }
 
   touchCursor(alive: boolean): void {
@@ -121,7 +121,7 @@ export class Stage {
     if (this.stamp && alive) {
       send({ type: "stamp", pattern: this.stamp, at });
       this.holdStamp();
-    } else send({ type: "draw", from: at, to: at, alive });
+    } else input({ type: "press", at, modifiers: alive ? [] : ["ctrl"] }, { type: "release" });
   }
 
   private pixel({ clientX, clientY }: MouseEvent): Pixel {
@@ -130,29 +130,29 @@ export class Stage {
   }
 
   private press(event: PointerEvent): void {
-    const last = this.pixel(event);
-    const kills = event.ctrlKey || event.metaKey || event.altKey;
-    const mode = kills ? "kill" : event.shiftKey || event.button !== 0 ? "pan" : "live";
+    const at = this.pixel(event);
+    const button = BUTTONS[event.button] ?? "right";
+    const modifiers = MODIFIERS.filter((modifier) => event[`${modifier}Key`]);
     this.showCursor();
+    if (this.stamp && button === "left" && modifiers.length === 0) {
+      this.touch(at, true);
+      return;
+    }
     this.element.setPointerCapture(event.pointerId);
-    this.element.classList.toggle("panning", mode === "pan");
-    if (mode === "pan" || !this.stamp) this.drag = { mode, last };
-    if (mode !== "pan") this.touch(last, mode === "live");
+    this.element.classList.toggle("panning", event.shiftKey || button !== "left");
+    this.isDragging = true;
+    input({ type: "press", at, button, modifiers });
   }
 
   private dragTo(event: PointerEvent): void {
-    if (!this.drag) return;
-    const [from, to] = [this.drag.last, this.pixel(event)];
-    this.drag.last = to;
-    if (this.drag.mode === "pan") move({ pan: [from[0] - to[0], from[1] - to[1]] });
-    else send({ type: "draw", from, to, alive: this.drag.mode === "live" });
+    if (this.isDragging) input({ type: "drag", at: this.pixel(event) });
   }
 
   private turn(event: WheelEvent): void {
     event.preventDefault();
     this.wheel += event.deltaY;
     if (Math.abs(this.wheel) < WHEEL_PER_ZOOM) return;
-    move({ zoom: -Math.sign(this.wheel), at: this.pixel(event) });
+    input({ type: "wheel", at: this.pixel(event), notches: Math.sign(this.wheel) });
     this.wheel = 0;
   }
 }

@@ -10,8 +10,9 @@ import {
   window,
 } from "vscode";
 import type { Game, View } from "../game";
+import type { Keys } from "../keys";
 import { report } from "../messages";
-import type { NamedPattern } from "../protocol";
+import type { Binding } from "../protocol.generated";
 import { COMMANDS, type FromPage, type ToPage } from "./messages";
 import { Painter } from "./painter";
 
@@ -26,9 +27,11 @@ export class Canvas implements View {
   readonly panel: WebviewPanel;
   private readonly painter: Painter;
   private pace = "";
+  private bindings?: Promise<Binding[]>;
 
   constructor(
     readonly game: Game,
+    private readonly keys: Keys,
     title: string,
     extensionUri: Uri,
   ) {
@@ -77,7 +80,7 @@ export class Canvas implements View {
   }
 
   private showPace(): void {
-    const pace = { playing: this.game.playing, speed: this.game.speed.label };
+    const pace = { playing: this.game.playing, speed: this.game.report?.speedLabel ?? "" };
     if (JSON.stringify(pace) === this.pace) return;
     this.pace = JSON.stringify(pace);
     this.post({ type: "pace", ...pace });
@@ -90,40 +93,42 @@ export class Canvas implements View {
         painter.painted(message.id);
         break;
       case "surface":
+        await this.teachKeys();
         painter.surface = message.surface;
         this.pace = "";
         this.showPace();
         await painter.refresh();
         break;
-      case "move":
-        await painter.steer(message.move);
-        break;
-      case "draw":
-        await painter.steered();
-        await game.draw({ from: message.from, to: message.to, alive: message.alive });
+      case "inputs":
+        game.send(message.inputs, "canvas");
         break;
       case "stamp":
-        await painter.steered();
         await game.run("life.stamp", { pattern: message.pattern, at: message.at });
         break;
       case "choosePattern":
         await this.choosePattern();
         break;
-      case "command":
-        // Strokes wait for this too, and a step must not overtake them.
-        await painter.steered();
-        if (COMMANDS.includes(message.name))
-          await commands.executeCommand(`life-ls.${message.name}`, this);
+      case "command": {
+        const command = COMMANDS[message.action];
+        if (command) await commands.executeCommand(`life-ls.${command}`, this);
         // A file dialog leaves the focus on the tab, where the canvas's keys do nothing.
-        if (message.name === "saveAs" && this.visible) this.panel.reveal();
+        if (message.action === "save" && this.visible) this.panel.reveal();
         break;
+      }
       case "quit":
-        this.panel.dispose();
+        // A `q` that is held goes on into the editor behind the canvas.
+        await this.keys.during(() => void this.panel.dispose());
     }
   }
 
+  private async teachKeys(): Promise<void> {
+    const keymap = { dialect: "vscode", surface: "canvas" } as const;
+    this.bindings ??= this.game.daemon.request("life/actions", keymap);
+    this.post({ type: "keys", bindings: await this.bindings });
+  }
+
   private async choosePattern(): Promise<void> {
-    const patterns = await this.game.daemon.request<NamedPattern[]>("life/patterns");
+    const patterns = await this.game.daemon.request("life/patterns", null);
     const choice = await window.showQuickPick(
       patterns.map(({ name, description }) => ({ label: name, description })),
       { title: "Stamp which pattern?", matchOnDescription: true },

@@ -1,31 +1,33 @@
 /** The canvases of this window. */
 import { randomUUID } from "node:crypto";
-import { EventEmitter, type Uri } from "vscode";
+import type { Uri } from "vscode";
 import type { Daemon } from "../daemon/daemon";
 import { exportText } from "../export";
 import { Game } from "../game";
+import type { Keys } from "../keys";
 import { warn } from "../messages";
-import { type Frame, NO_DOCUMENT } from "../protocol";
-import { Speed } from "../speed";
+import { NO_DOCUMENT } from "../protocol";
 import { Canvas } from "./canvas";
 
+/** Generations a second. */
+const FIRST_SPEED = 30;
+
 export class Canvases {
-  private readonly changed = new EventEmitter<void>();
-  /** A canvas has come, gone or taken the focus, or its game has changed. */
-  readonly onChange = this.changed.event;
   private readonly all = new Set<Canvas>();
   private claimant?: Canvas;
 
   constructor(
     private readonly daemon: Daemon,
+    private readonly keys: Keys,
     private readonly extensionUri: Uri,
+    /** A canvas has come, gone or taken the focus, or its game has changed. */
+    private readonly announce: () => void,
   ) {}
 
   get active(): Canvas | undefined {
     return this.claimant ?? [...this.all].find(({ panel }) => panel.active);
   }
 
-  /** Runs a command for `source` if that is a canvas: a click gets here before the news of its focus. */
   actingFor<T>(source: unknown, command: () => T): T {
     this.claimant = source instanceof Canvas ? source : undefined;
     try {
@@ -46,9 +48,9 @@ export class Canvases {
   /** Starts a game that lasts as long as its canvas. With no source, the universe is empty. */
   async create(source: { pattern?: string; path?: string }, name?: string): Promise<void> {
     const { daemon } = this;
-    const game = new Game(daemon, `${NO_DOCUMENT}:canvas/${randomUUID()}`, new Speed(30));
+    const game = new Game(daemon, `${NO_DOCUMENT}:canvas/${randomUUID()}`);
     await daemon.start();
-    game.status = (await daemon.request<Frame>("life/create", { uri: game.uri, ...source })).status;
+    await game.begin(({ uri }) => daemon.request("life/create", { uri, ...source }), FIRST_SPEED);
     const watch = daemon.onStopped(() => {
       game.end();
       void warn("The server stopped, and the canvas with it.");
@@ -66,10 +68,13 @@ export class Canvases {
   }
 
   private add(game: Game, name?: string): Canvas {
-    const canvas = new Canvas(game, name ? `Canvas: ${name}` : "Life Canvas", this.extensionUri);
-    const announce = (): void => {
-      this.changed.fire();
-    };
+    const canvas = new Canvas(
+      game,
+      this.keys,
+      name ? `Canvas: ${name}` : "Life Canvas",
+      this.extensionUri,
+    );
+    const { announce } = this;
     const listener = game.onChange(announce);
     canvas.panel.onDidChangeViewState(announce);
     canvas.panel.onDidDispose(() => {

@@ -1,5 +1,5 @@
 /** What the canvas's page and the extension say to each other. */
-import type { Count, Status } from "../status";
+import type { Action, Binding, Count, Input, Status } from "../protocol.generated";
 
 /** With this many on their way, the server, the extension and the page all work at once. */
 export const PICTURES_IN_FLIGHT = 3;
@@ -13,34 +13,18 @@ export interface Surface {
   colors: Record<"background" | "live" | "born" | "grid", string>;
 }
 
-/** The parameters of `life/canvas` that move the view once. */
-export interface Move {
-  fit?: boolean;
-  cellSize?: number;
-  zoom?: number;
-  at?: Pixel;
-  pan?: Pixel;
-}
-
-/** The `life-ls.*` commands that the page may run. */
-export const COMMANDS = [
-  "step",
-  "stepBack",
-  "playOrHalt",
-  "faster",
-  "slower",
-  "erase",
-  "setRule",
-  "saveAs",
-  "openWorkbench",
-] as const;
+/** The actions that need the editor, each with the `life-ls.*` command that carries it out. */
+export const COMMANDS: Partial<Record<Action, string>> = {
+  setRule: "setRule",
+  save: "saveAs",
+  workbench: "openWorkbench",
+};
 
 export type FromPage =
   | { type: "surface"; surface: Surface }
-  | { type: "move"; move: Move }
-  | { type: "draw"; from: Pixel; to: Pixel; alive: boolean }
+  | { type: "inputs"; inputs: Input[] }
   | { type: "stamp"; pattern: string; at: Pixel }
-  | { type: "command"; name: (typeof COMMANDS)[number] }
+  | { type: "command"; action: Action }
   | { type: "painted"; id: number }
   | { type: "choosePattern" }
   | { type: "quit" };
@@ -56,4 +40,7 @@ export interface Picture {
 }
 
 export type ToPage =
-  Picture | { type: "pace"; playing: boolean; speed: string } | { type: "pattern"; name: string };
+  | Picture
+  | { type: "pace"; playing: boolean; speed: string }
+  | { type: "pattern"; name: string }
+  | { type: "keys"; bindings: Binding[] };

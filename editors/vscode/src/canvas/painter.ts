@@ -1,25 +1,15 @@
 /** Fetches a game's pictures at the pace that the page paints them. */
 import type { Game } from "../game";
 import { report } from "../messages";
-import type { CanvasPicture } from "../protocol";
 import { Queue } from "../timing";
-import { type Move, type Picture, PICTURES_IN_FLIGHT, type Surface } from "./messages";
+import { type Picture, PICTURES_IN_FLIGHT, type Surface } from "./messages";
 
 /** A page that is hidden or reloading paints nothing, and must not hold up the game for good. */
 const PAINT_PATIENCE_MS = 1000;
 
-/** One move that does about what the two do in turn. */
-function merge(first: Move, second: Move): Move {
-  if (second.fit) return second;
-  const [[x, y], [dx, dy]] = [first.pan ?? [0, 0], second.pan ?? [0, 0]];
-  const zoom = (second.cellSize ? 0 : (first.zoom ?? 0)) + (second.zoom ?? 0);
-  return { ...first, ...second, zoom, pan: [x + dx, y + dy] };
-}
-
 export class Painter {
   surface?: Surface;
 
-  private move: Move = {};
   private lastId = 0;
   private waiting?: Promise<void>;
   private readonly inFlight = new Map<number, { done: Promise<void>; finish: () => void }>();
@@ -29,11 +19,6 @@ export class Painter {
     private readonly game: Game,
     private readonly post: (picture: Picture) => void,
   ) {}
-
-  steer(move: Move): Promise<void> {
-    this.move = merge(this.move, move);
-    return this.refresh();
-  }
 
   /** Settles once the picture has been asked for. Calls that come before that share one picture. */
   refresh(): Promise<void> {
@@ -49,11 +34,6 @@ export class Painter {
     ));
   }
 
-  /** Settles once the server has been told of every move, so that pixels mean what the user saw. */
-  async steered(): Promise<void> {
-    await this.waiting;
-  }
-
   painted(id: number): void {
     for (const [other, { finish }] of this.inFlight) {
       if (other > id) break;
@@ -63,17 +43,16 @@ export class Painter {
   }
 
   private fetch(): void {
-    const { game, surface, move } = this;
+    const { game, surface } = this;
     if (!surface || game.ended) return;
-    this.move = {};
     const id = ++this.lastId;
     let finish = (): void => undefined;
     const done = new Promise<void>((resolve) => (finish = resolve));
     this.inFlight.set(id, { done, finish });
     const answer = game.daemon
-      .request<CanvasPicture>("life/canvas", { uri: game.uri, ...surface, ...move })
+      .request("life/canvas", { uri: game.uri, ...surface })
       .catch((error: unknown) => {
-        game.halt();
+        if (game.playing) game.act("halt");
         if (!game.ended) report(error);
       });
     void this.deliveries.add(async () => {

@@ -20,6 +20,8 @@ export const PATTERN_LANGUAGES = [
   "life-bell",
 ];
 
+type Wrapper = (work: () => Promise<unknown>) => Promise<unknown>;
+
 const DIAGNOSTIC_DELAY_MS = 250;
 
 export function serverSettings(): object {
@@ -49,7 +51,10 @@ function calmly(): Middleware["handleDiagnostics"] {
 }
 
 /** Any document may hold a pattern, so the client selects them all and `serves` has the last word. */
-function middleware(serves: (document: TextDocument) => boolean): Middleware {
+function middleware(
+  serves: (document: TextDocument) => boolean,
+  whileOpening: Wrapper,
+): Middleware {
   // `Daemon` sends these itself, for the few documents that need them.
   const skip = (): Promise<void> => Promise.resolve();
   return {
@@ -71,6 +76,7 @@ function middleware(serves: (document: TextDocument) => boolean): Middleware {
     provideDocumentSymbols: (document, token, next) =>
       serves(document) ? next(document, token) : null,
     async executeCommand(command, args, next): Promise<unknown> {
+      if (command === "life.open") return whileOpening(() => Promise.resolve(next(command, args)));
       const given = args[0] as object | undefined;
       if (command !== "life.advance" || !given || "generations" in given)
         return next(command, args);
@@ -84,11 +90,12 @@ export function createClient(
   server: ChildProcess,
   outputChannel: OutputChannel,
   serves: (document: TextDocument) => boolean,
+  whileOpening: Wrapper,
 ): LanguageClient {
   return new LanguageClient("life-ls", "Life", () => Promise.resolve(server), {
     documentSelector: [{ language: "*" }],
     initializationOptions: serverSettings(),
-    middleware: middleware(serves),
+    middleware: middleware(serves, whileOpening),
     outputChannel,
     revealOutputChannelOn: RevealOutputChannelOn.Never,
     errorHandler: {

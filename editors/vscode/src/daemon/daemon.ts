@@ -1,7 +1,6 @@
 /** The one `life-ls` process of this window, and the documents that it has been told about. */
 import type { ChildProcess } from "node:child_process";
 import {
-  type CancellationToken,
   type Disposable,
   EventEmitter,
   type TextDocument,
@@ -9,8 +8,15 @@ import {
   window,
   workspace,
 } from "vscode";
-import { type LanguageClient, State } from "vscode-languageclient/node";
-import type { Frame } from "../protocol";
+import {
+  type LanguageClient,
+  MessageType,
+  ShowMessageNotification,
+  State,
+} from "vscode-languageclient/node";
+import { inform, report, warn } from "../messages";
+import type { Arguments, Command, Result } from "../protocol";
+import type { Notifications, Requests } from "../protocol.generated";
 import { within } from "../timing";
 import { launch } from "./binary";
 import { createClient, formatPatternsOnly, serverSettings } from "./client";
@@ -19,12 +25,15 @@ const EXIT_PATIENCE_MS = 3000;
 
 export class Daemon {
   private readonly stopped = new EventEmitter<void>();
-  private readonly ended = new EventEmitter<{ uri: string; message: string }>();
-  private readonly opened = new EventEmitter<{ text: string; canvas: boolean }>();
+  private readonly ended = new EventEmitter<Notifications["life/ended"]>();
+  private readonly opened = new EventEmitter<Notifications["life/open"]>();
   /** The process has gone, and every game with it. The next `start` makes a new one. */
   readonly onStopped = this.stopped.event;
   readonly onGameEnded = this.ended.event;
   readonly onOpen = this.opened.event;
+
+  /** Runs a code action that opens a game. */
+  whileOpening = (open: () => Promise<unknown>): Promise<unknown> => open();
 
   private readonly output = window.createOutputChannel("Life");
   private readonly shared = new Set<TextDocument>();
@@ -63,10 +72,12 @@ export class Daemon {
 
   async stop(): Promise<void> {
     await this.starting?.catch(() => undefined);
-    const running = this.running;
+    if (!this.running) return;
+    const { client, server } = this.running;
+    // First, so that a game that starts during the shutdown waits for a new server.
+    this.forget(client);
     // A server that hangs cannot shut down, which is the usual reason to stop it.
-    await running?.client.stop(1000).catch(() => running.server.kill("SIGKILL"));
-    if (running) this.forget(running.client);
+    await client.stop(1000).catch(() => server.kill("SIGKILL"));
   }
 
   async dispose(): Promise<void> {
@@ -80,11 +91,11 @@ export class Daemon {
   }
 
   /** Starts the server if need be, and keeps it in step with the document from now on. */
-  async share(document: TextDocument, languageId = document.languageId): Promise<void> {
+  async share(document: TextDocument): Promise<void> {
     await this.start();
     if (this.shared.has(document) || document.isClosed) return;
     this.shared.add(document);
-    const { uri, version } = document;
+    const { uri, languageId, version } = document;
     this.notify("textDocument/didOpen", {
       textDocument: { uri: uri.toString(), languageId, version, text: document.getText() },
     });
@@ -100,18 +111,22 @@ export class Daemon {
     this.running?.client.sendNotification(method, params).catch(() => undefined);
   }
 
-  async request<T>(method: string, params?: object, token?: CancellationToken): Promise<T> {
-    const client = this.running?.client;
-    if (!client) throw new Error("The server has stopped.");
-    if (!params) return client.sendRequest<T>(method);
-    return token
-      ? client.sendRequest<T>(method, params, token)
-      : client.sendRequest<T>(method, params);
+  request<M extends keyof Requests>(
+    method: M,
+    params: Requests[M]["params"],
+  ): Promise<Requests[M]["result"]> {
+    return this.call(method, params);
   }
 
-  command<T = Frame>(command: string, args: object, token?: CancellationToken): Promise<T> {
+  command<C extends Command>(command: C, args: Arguments<C>): Promise<Result<C>> {
     const params = { command, arguments: [{ ...args, returnEdits: true }] };
-    return this.request<T>("workspace/executeCommand", params, token);
+    return this.call("workspace/executeCommand", params);
+  }
+
+  private async call<T>(method: string, params: object | null): Promise<T> {
+    const client = this.running?.client;
+    if (!client) throw new Error("The server has stopped.");
+    return params ? client.sendRequest<T>(method, params) : client.sendRequest<T>(method);
   }
 
   /** Sends each change at once, so that it is ahead of any later command in the pipe. */
@@ -129,9 +144,20 @@ export class Daemon {
   private async connect(): Promise<void> {
     // Until the last process has ended, its journal entries count as being played.
     await within(EXIT_PATIENCE_MS, this.exited).catch(() => undefined);
-    const server = await launch(this.extensionPath);
+    const server = await launch(this.extensionPath, this.output);
     this.exited = new Promise((resolve) => server.once("exit", resolve));
-    const client = createClient(server, this.output, (document) => this.shared.has(document));
+    const client = createClient(
+      server,
+      this.output,
+      (document) => this.shared.has(document),
+      this.whileOpening,
+    );
+    // The client's own handler would make links of the file names that a message quotes.
+    client.onNotification(ShowMessageNotification.type, ({ type, message }) => {
+      if (type === MessageType.Error) report(message);
+      else if (type === MessageType.Warning) void warn(message);
+      else inform(message);
+    });
     client.onNotification("life/ended", this.ended.fire.bind(this.ended));
     client.onNotification("life/open", this.opened.fire.bind(this.opened));
     try {

@@ -16,7 +16,8 @@ import {
   window,
   workspace,
 } from "vscode";
-import { allTabs, shows } from "../documents";
+import COLORED from "../../syntaxes/copies.json";
+import { allTabs, hasTab, shows } from "../documents";
 
 export const COPY_SCHEME = "life-copy";
 
@@ -31,17 +32,20 @@ function copyTabs(): { tab: Tab; uri: Uri }[] {
 export class Copies implements FileSystemProvider {
   readonly onDidChangeFile = new EventEmitter<FileChangeEvent[]>().event;
   private readonly files = new Map<string, Uint8Array>();
+  private readonly paths = new Set<string>();
 
-  async open(name: string, text: string): Promise<TextDocument> {
+  /** The copy has the colours of `languageId`, and none of its tools or settings. */
+  async open(name: string, text: string, languageId = ""): Promise<TextDocument> {
     // Keys are bound by path, so no two copies may share one.
     const taken = (path: string): boolean => copyTabs().some(({ uri }) => uri.path === path);
     let path = `/${name}`;
     for (let number = 2; taken(path); number++) path = `/${name} (${number})`;
     const uri = Uri.from({ scheme: COPY_SCHEME, path, query: randomUUID() });
-    // The byte order mark overrules whatever `files.encoding` says.
-    this.files.set(uri.query, Buffer.from(`\ufeff${text}`));
-    // The manifest turns off, for this language, all that would wrap a picture or change it in a save.
-    return languages.setTextDocumentLanguage(await workspace.openTextDocument(uri), "life-picture");
+    this.paths.add(path);
+    this.files.set(uri.query, Buffer.from(text));
+    // The manifest turns off, for these languages, all that would wrap a picture or change it.
+    const language = languageId in COLORED ? `life-picture-${languageId}` : "life-picture";
+    return languages.setTextDocumentLanguage(await workspace.openTextDocument(uri), language);
   }
 
   async close(uri: Uri): Promise<void> {
@@ -67,6 +71,9 @@ export class Copies implements FileSystemProvider {
   }
 
   writeFile(uri: Uri, content: Uint8Array): void {
+    // In a browser, "Save As" offers this file system, where nothing lasts.
+    if (!this.paths.has(uri.path) && !hasTab(uri))
+      throw FileSystemError.NoPermissions("A copy cannot be saved here. Use Life: Keep Picture.");
     if (this.files.has(uri.query)) this.files.set(uri.query, content);
   }
 

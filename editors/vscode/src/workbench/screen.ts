@@ -1,5 +1,5 @@
 /** The workbench's screen as terminal output, and a terminal's input as its keys. */
-import type { WorkbenchState } from "../protocol";
+import type { WorkbenchState } from "../protocol.generated";
 
 const CSI = "\x1b[";
 /** The alternate screen, with no wrapping of long lines. */

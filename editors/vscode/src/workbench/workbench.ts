@@ -11,10 +11,11 @@ import {
   ThemeIcon,
   window,
 } from "vscode";
-import { TextDocument as Scratch } from "vscode-languageserver-textdocument";
 import type { Daemon } from "../daemon/daemon";
+import { Page } from "../daemon/page";
 import { describe, report, warn } from "../messages";
-import { type Edits, failedWith, Failure, NO_DOCUMENT, type WorkbenchState } from "../protocol";
+import { failedWith, Failure, NO_DOCUMENT } from "../protocol";
+import type { WorkbenchState } from "../protocol.generated";
 import { BOTTOM_ROWS, type Message, paint, SET_UP, toKeys } from "./screen";
 
 const INTERRUPT = "\x03";
@@ -30,7 +31,7 @@ export class Workbench {
 
   private readonly written = new EventEmitter<string>();
   /** The document that the server draws the screen in. */
-  private readonly screen = Scratch.create(this.uri, "plaintext", 0, "");
+  private readonly screen: Page;
   private size = { width: 80, height: 24 };
   private state?: WorkbenchState;
   private message: Message = { text: WELCOME, isError: false };
@@ -45,15 +46,15 @@ export class Workbench {
     private readonly options: { from?: string; directory: string },
     private readonly onEnd: () => void,
   ) {
-    const { uri, languageId, version } = this.screen;
-    daemon.notify("textDocument/didOpen", { textDocument: { uri, languageId, version, text: "" } });
+    this.screen = new Page(daemon, this.uri, [""]);
+    this.screen.open("plaintext");
     this.show();
   }
 
   end(): void {
     if (this.ended) return;
     this.ended = true;
-    this.daemon.notify("textDocument/didClose", { textDocument: { uri: this.uri } });
+    this.screen.close();
     this.terminal?.dispose();
     this.onEnd();
   }
@@ -152,21 +153,10 @@ export class Workbench {
   private async exchange(): Promise<void> {
     const args = { ...this.options, ...this.size, uri: this.uri, keys: this.keys, journal: false };
     this.keys = "";
-    const { edits, workbench } = await this.daemon.command<Edits & { workbench: WorkbenchState }>(
-      "life.keys",
-      args,
-    );
-    if (edits.length > 0) {
-      const version = this.screen.version + 1;
-      const contentChanges = edits
-        .map(({ range, newText }) => ({ range, text: newText }))
-        .reverse();
-      Scratch.update(this.screen, contentChanges, version);
-      this.daemon.notify("textDocument/didChange", {
-        textDocument: { uri: this.uri, version },
-        contentChanges,
-      });
-    }
+    const frame = await this.daemon.command("life.keys", args);
+    const { workbench } = frame;
+    if (!workbench) throw new Error("The server did not open a workbench.");
+    this.screen.apply(frame);
     this.state = workbench;
     this.print(workbench);
     if (workbench.quit) this.end();
@@ -181,6 +171,6 @@ export class Workbench {
   }
 
   private draw(state: WorkbenchState): void {
-    this.written.fire(paint(this.screen.getText().split("\n"), state, this.message, this.size));
+    this.written.fire(paint(this.screen.lines, state, this.message, this.size));
   }
 }

@@ -106,7 +106,9 @@ export default function canvas(editor) {
     await page.click([16, 0]);
     await becomes(() => editor.text(""), "above\n  *\n  **\n  *\nbelow\n");
     await editor.page.locator(".view-line", { hasText: "**" }).click();
-    await editor.press("End", "x");
+    await editor.press("End", "n");
+    await becomes(() => editor.prompt(), /paused/);
+    await editor.press("x");
     await page.reads("population", "5");
     await editor.command("Life: Restore Text");
     await editor.shows(BLINKER);
@@ -117,6 +119,8 @@ export default function canvas(editor) {
     await editor.open("theme.rle", "x = 3, y = 3\nb2o$2o$bo!\n");
     const page = await CanvasPage.open(editor);
     await page.reads("population", "5");
+    // A page that takes the focus closes any question that is open.
+    await page.focused();
     await editor.command("Life: Step N…");
     await editor.answer("How many", "1103");
     await page.reads("population", "116");

@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { it } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { becomes, eventually } from "../support/editor.mjs";
@@ -15,7 +14,7 @@ export default function faults(editor) {
   /** Types text that only the buffer has, starts a game, and lets it reach a random moment. */
   async function playAWhile(unsaved, longest) {
     await editor.press("Control+Home");
-    await editor.keyboard.type(unsaved);
+    await editor.keyboard.insertText(unsaved);
     await editor.start();
     const moves = [["p"], ["+", "+", "p"], ["y", "y", "y"], ["y", "n"], ["y", "b"]];
     await editor.press(...moves[Math.floor(random() * moves.length)]);
@@ -23,7 +22,7 @@ export default function faults(editor) {
   }
 
   it("gives the text back by itself when the daemon is killed at a random moment", async () => {
-    await editor.open("daemon.txt", SOURCE);
+    await editor.open("daemon.log", SOURCE);
     for (let round = 1; round <= KILLS; round++) {
       await playAWhile("#", 500);
       server.signalDaemons("SIGKILL");
@@ -33,11 +32,34 @@ export default function faults(editor) {
     assert.match(await editor.notices(), /Your text is back/);
   });
 
+  it("quits a game on a copy while the daemon hangs, and ends it when the daemon dies", async () => {
+    await startBlinker(editor, "dead.txt");
+    server.signalDaemons("SIGSTOP");
+    await editor.press("y", "q");
+    await editor.isBackIn("dead.txt").finally(() => server.signalDaemons("SIGCONT"));
+    await editor.start();
+    server.signalDaemons("SIGKILL");
+    await editor.isBackIn("dead.txt");
+    assert.equal(await editor.text(), BLINKER);
+  });
+
+  it("falls back on PATH when its own program cannot start, and shows the log", async () => {
+    const restore = server.breakBundledProgram();
+    try {
+      await editor.command("Life: Restart Server");
+      await startBlinker(editor, "path.txt");
+      await eventually(() => assert.match(server.output("Life"), /GLIBC_9[^]*DEBUG.*life\.start/));
+    } finally {
+      restore();
+      await editor.command("Life: Restart Server");
+    }
+  });
+
   it("saves and restores the text while the daemon hangs", async () => {
-    await startBlinker(editor, "hung.txt");
+    await startBlinker(editor, "hung.log");
     server.signalDaemons("SIGSTOP");
     await editor.press("y", "Control+Home", "x", "Control+s");
-    await becomes(() => editor.disk("hung.txt"), `x${BLINKER}`);
+    await becomes(() => editor.disk("hung.log"), `x${BLINKER}`);
     await editor.command("Life: Restart Server");
     await becomes(() => editor.prompt(), "");
     await editor.select(1, 3);
@@ -45,19 +67,35 @@ export default function faults(editor) {
     await editor.shows(`x${LYING}`);
   });
 
+  it("opens the drafts that version 0.1.0 stored", async () => {
+    await editor.page.goto(new URL("/healthz", server.url).href);
+    await editor.page.evaluate(
+      async (state) => {
+        const done = (request) =>
+          new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+        for (const { name } of await indexedDB.databases()) {
+          if (!name.startsWith("vscode-web-state-db-") || name.includes("global")) continue;
+          const database = await done(indexedDB.open(name));
+          const table = database.transaction("ItemTable", "readwrite").objectStore("ItemTable");
+          await done(table.put(state, "life-ls.life-ls"));
+        }
+      },
+      JSON.stringify({ drafts: ["typed on a copy"] }),
+    );
+    await editor.page.close();
+    await editor.openWindow();
+    await becomes(() => editor.notices(), /What you typed there is in a new document/);
+    await editor.shows("typed on a copy");
+  });
+
   it("puts back or offers the text when the editor is killed at a random moment", async () => {
     for (let round = 0; round < KILLS / 5; round++) {
-      const name = `editor${round}.txt`;
+      const name = `editor${round}.log`;
       await editor.open(name, SOURCE);
       await playAWhile("unsaved ", 3000);
       await server.kill();
       await editor.page.close();
-      const recover = [
-        process.env.LIFE_LS,
-        ["recover", editor.path(name)],
-        { env: server.env, encoding: "utf8" },
-      ];
-      assert.equal(execFileSync(...recover), `unsaved ${SOURCE}`);
+      assert.equal(server.recover(editor.path(name)), `unsaved ${SOURCE}`);
       assert.equal(editor.disk(name), SOURCE);
 
       await server.start();

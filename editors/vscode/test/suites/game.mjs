@@ -1,9 +1,63 @@
 import assert from "node:assert/strict";
-import { it } from "node:test";
+import { statSync } from "node:fs";
+import { describe, it } from "node:test";
 import { becomes, eventually } from "../support/editor.mjs";
-import { BLINKER, LYING, SOURCE, STANDING, startBlinker } from "../support/texts.mjs";
+import {
+  BLINKER,
+  CONFIGURATIONS,
+  LYING,
+  SOURCE,
+  STANDING,
+  startBlinker,
+} from "../support/texts.mjs";
 
 const ALWAYS = ["Help", "Open Canvas", "Open Workbench", "Recover Text…", "Restart Server"];
+
+/** What every configuration must do alike. */
+function mainGame(editor, extension) {
+  it("steps, pauses for Overwrite mode and quits, and the file sees none of it", async () => {
+    const name = `main.${extension}`;
+    await startBlinker(editor, name);
+    const written = statSync(editor.path(name)).mtimeMs;
+    assert.equal(await editor.tab(), `Life on ${name}`);
+    await editor.press("t", "y");
+    await editor.shows(STANDING);
+    await becomes(() => editor.counts(), "Generation 1: population 3, births 2, deaths 2");
+    await editor.press("b", "n");
+    await becomes(() => editor.prompt(), /paused.*Escape.*q quits/);
+    const trimmed = async () => (await editor.text()).replace(/ +$/gm, "");
+    await editor.shows(/^above\n {20,}\n.*\n +\nbelow\n$/);
+    await editor.press("Control+Home", "x", "Enter");
+    await becomes(trimmed, LYING);
+    await editor.press("Control+Home", "ArrowDown", "ArrowDown", "y", "Space", "ArrowRight");
+    await becomes(trimmed, "above\n\n* **\n\nbelow\n");
+    await editor.press("Backspace");
+    await becomes(trimmed, "above\n\n*  *\n\nbelow\n");
+    await becomes(() => editor.counts(), /population 2/);
+    await editor.screenshot(`a pause in ${name}`);
+    await editor.press("Escape");
+    await editor.shows("above\n\n*  *\n\nbelow\n");
+    await editor.press("q");
+    await editor.isBackIn(name);
+    assert.equal(await editor.text(), BLINKER);
+    assert.equal(await editor.isDirty(), false);
+    assert.equal(statSync(editor.path(name)).mtimeMs, written);
+  });
+
+  it("keeps the picture as one undo step", async () => {
+    const name = `keep.${extension}`;
+    await startBlinker(editor, name);
+    await editor.press("3", "y");
+    await editor.shows(STANDING);
+    await editor.press("Shift+K");
+    await editor.isBackIn(name);
+    await editor.shows(STANDING);
+    await becomes(() => editor.notices(), /Undo brings your text back. So does Life: Recover Text/);
+    assert.equal(editor.server.recover(editor.path(name)), BLINKER);
+    await editor.press("Control+z");
+    await editor.shows(BLINKER);
+  });
+}
 
 export default function game(editor) {
   it("offers no game's commands, and starts no daemon, on ordinary code", async () => {
@@ -14,7 +68,10 @@ export default function game(editor) {
     assert.deepEqual(editor.server.daemons(), []);
   });
 
-  it("steps a selection, and gives back a clean file", async () => {
+  for (const [extension, configuration] of Object.entries(CONFIGURATIONS))
+    describe(`with ${configuration}`, () => mainGame(editor, extension));
+
+  it("takes counts, and shows the diagnostic", async () => {
     await startBlinker(editor, "step.txt");
     await editor.press("y");
     await editor.shows(STANDING);
@@ -28,7 +85,7 @@ export default function game(editor) {
     );
     await editor.press("Control+j", "Control+1", "b");
     await editor.shows(LYING);
-    await editor.press("1", "0", "1", "Space");
+    await editor.press("1", "0", "1", "2", "Backspace", "Space");
     await becomes(() => editor.generation(), 101);
     await editor.command("Life: Step N…");
     await editor.answer("How many", "1,000");
@@ -37,8 +94,8 @@ export default function game(editor) {
     await editor.shows(BLINKER);
     await becomes(() => editor.isDirty(), false);
     await becomes(() => editor.counts(), "");
-    await editor.press("y");
-    await editor.shows("above\nybelow\n");
+    await editor.press("ArrowRight");
+    await editor.typesAgain("y", "above\n\n abc\n\nybelow\n");
   });
 
   it("plays what is visible, and a held key leaves no backlog", async () => {
@@ -60,17 +117,16 @@ export default function game(editor) {
         });
         return seen;
       });
-    // The keys outrun a daemon that is stopped. The digit shows when all of them have arrived.
+    // The keys outrun a daemon that is stopped. Those that have waited make one frame.
     editor.server.signalDaemons("SIGSTOP");
     for (let repeat = 0; repeat < 20; repeat++) await editor.keyboard.down("y");
     await editor.keyboard.up("y");
     await editor.press("7");
-    await becomes(() => editor.prompt(), /^Step 7/).finally(() =>
-      editor.server.signalDaemons("SIGCONT"),
-    );
-    await becomes(() => editor.generation(), 20);
+    editor.server.signalDaemons("SIGCONT");
+    await becomes(() => editor.prompt(), /^Step 7/);
+    assert.ok((await editor.generation()) <= 20);
     await eventually(async () =>
-      assert.ok([1, 2, 3].includes(await frames.evaluate(({ size }) => size))),
+      assert.ok([1, 2, 3, 4].includes(await frames.evaluate(({ size }) => size))),
     );
     await editor.screenshot("a game on source code");
     await editor.press("Escape");
@@ -78,37 +134,27 @@ export default function game(editor) {
     assert.equal(await editor.notices(), "");
   });
 
-  it("keeps the picture as one undo step", async () => {
-    await editor.open("keep.c", SOURCE);
-    await editor.start();
-    await editor.press("p");
-    await eventually(async () => assert.ok((await editor.generation()) > 10));
-    await editor.press("p", "Shift+K");
-    await becomes(() => editor.counts(), "");
-    await editor.shows(/^[* \n]+$/);
-    await editor.press("Control+z");
-    await editor.shows(SOURCE);
-  });
-
-  it("takes edits in a pause: cells inside the window, text outside it", async () => {
+  it("pauses with the cursor in the picture, and resumes from the status bar", async () => {
     await startBlinker(editor, "pause.txt");
-    await editor.press("n");
-    await becomes(() => editor.prompt(), /paused/);
-    await editor.press("Control+Home", "y", "Enter", "ArrowDown", "ArrowDown", "End", "q");
+    await editor.press("Control+End", "n");
+    await editor.shows(/^above\n {80}\n/);
+    await editor.press("*");
     await becomes(() => editor.counts(), /population 4/);
-    await editor.start();
-    await editor.press("y");
-    await editor.shows("y\nabove\n  **\n  **\n  **\nbelow\n");
+    await editor.press("Enter", "*");
+    await becomes(() => editor.counts(), /population 5/);
+    await editor.page.locator('[id="life-ls.life-ls.prompt"]').click();
+    await editor.shows("above\n*\n****\n\nbelow\n");
+    await editor.page.locator(".monaco-editor.focused").waitFor();
     await editor.press("r");
     await editor.answer("Which rule", "no such rule");
     await becomes(() => editor.notices(), /no such rule/);
+    await editor.press("Escape");
+    await becomes(() => editor.notices(), "");
     await editor.press("r");
     await editor.answer("Which rule", "B/S");
     await editor.page.getByLabel("Rule B/S,").first().waitFor();
     await editor.press("y");
-    await becomes(() => editor.counts(), "Generation 2: population 0, births 0, deaths 6");
-    await editor.press("q");
-    await editor.shows(`y\n${BLINKER}`);
+    await becomes(() => editor.counts(), "Generation 1: population 0, births 0, deaths 5");
   });
 
   it("plays a column selection, in an untitled buffer", async () => {
@@ -135,11 +181,11 @@ export default function game(editor) {
     await startBlinker(editor, "two.txt");
     await editor.press("y");
     await editor.shows(STANDING);
-    await editor.open("one.txt");
+    await editor.page.locator(".tab", { hasText: "Life on one.txt" }).click();
     await becomes(() => editor.prompt(), /^Continue\?/);
     await editor.press("q");
     await editor.shows(BLINKER);
-    await editor.open("two.txt");
+    await editor.page.locator(".tab", { hasText: "Life on two.txt" }).click();
     await editor.shows(STANDING);
     await editor.command("Life: Restart Server");
     await editor.shows(BLINKER);
@@ -158,11 +204,12 @@ export default function game(editor) {
     await becomes(() => editor.tab(), /manual/);
   });
 
-  it("refuses a blank region, and leaves the keys alone", async () => {
+  it("refuses a blank region, and gives the keys back", async () => {
     await editor.open("blank.txt", "\n\n");
     await editor.command("Life: Start");
     await becomes(() => editor.notices(), /region is blank/);
-    await editor.press("y");
-    await editor.shows("y\n\n");
+    await editor.isBackIn("blank.txt");
+    await editor.press("ArrowDown");
+    await editor.typesAgain("y", "\ny\n");
   });
 }

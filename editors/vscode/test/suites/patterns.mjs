@@ -73,6 +73,22 @@ export default function patterns(editor) {
     }
   });
 
+  it("leaves Lex, Lisp and m4 files alone", async () => {
+    const files = {
+      "lex.l": "%{\nint n;\n%}\n%%\n",
+      "lisp.l": ";; Sums\n(defun f (x) x)\n",
+      "m4.mc": "divert(-1)\n",
+    };
+    for (const [name, text] of Object.entries(files)) await editor.open(name, text);
+    await editor.open("bell.l", "! A blinker\nOOO\n");
+    await becomes(language, "Life Workbench Commands");
+    for (const name of Object.keys(files)) {
+      await editor.page.locator(".tab", { hasText: name }).click();
+      await becomes(() => editor.tab(), name);
+      assert.doesNotMatch(await language(), /Life/);
+    }
+  });
+
   it("identifies a pattern file, and keeps its name as text", async () => {
     await editor.open("glider.rle", `#N [a](command:x) <b>b</b>\n${GLIDER}`);
     await isHighlighted("bo$2bo");

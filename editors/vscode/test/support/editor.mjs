@@ -6,7 +6,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright-core";
 import { Server } from "./server.mjs";
 
-const PATIENCE_MS = 30_000;
+const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 30_000);
 
 /** Retries `check` until it stops throwing. */
 export async function eventually(check, patience = PATIENCE_MS) {
@@ -47,19 +47,16 @@ export class Editor {
   async openWindow() {
     this.page = await this.context.newPage();
     this.keyboard = this.page.keyboard;
-    this.page.on("dialog", (dialog) => dialog.dismiss());
-    await this.page.goto(this.server.url.href);
+    this.page.on("dialog", (dialog) => dialog.accept());
+    await this.page.goto(this.server.url.href, { timeout: 4 * PATIENCE_MS });
     await this.loaded();
   }
 
-  /** VS Code objects to a reload until it has backed up unsaved text, and gets its way. */
+  /** VS Code objects to a reload until it has backed up unsaved text, and is overruled. */
   async reload() {
-    const loading = this.page.waitForEvent("load", { timeout: 4 * PATIENCE_MS }).then(() => true);
-    for (let isLoaded = false; !isLoaded;) {
-      const objection = this.page.waitForEvent("dialog", { timeout: 0 }).catch(() => undefined);
-      await this.command("Developer: Reload Window");
-      isLoaded = (await Promise.race([loading, objection])) === true;
-    }
+    const loading = this.page.waitForEvent("load", { timeout: 4 * PATIENCE_MS });
+    await this.command("Developer: Reload Window");
+    await loading;
     await this.loaded();
   }
 
@@ -104,14 +101,16 @@ export class Editor {
 
   /** Opens a quick pick and takes an entry. One that has yet to appear gets another try. */
   async choose(key, query, label) {
+    let timeout = 0;
     await eventually(async () => {
+      timeout += 3000;
       // A palette that stays open does not learn of commands that came since.
       if (await this.input.isVisible()) await this.input.press("Escape", { timeout: 1000 });
       await this.keyboard.press(key);
-      await this.input.fill(query, { timeout: 3000 });
+      await this.input.fill(query, { timeout });
       // Until the query has filtered the list, its rows may yet change places.
-      await this.row(label).locator(".highlight").first().waitFor({ timeout: 3000 });
-      await this.pick(label, 3000);
+      await this.row(label).locator(".highlight").first().waitFor({ timeout });
+      await this.pick(label, timeout);
     });
   }
 
@@ -177,6 +176,20 @@ export class Editor {
       ...Array(first).fill("ArrowDown"),
       ...Array(count).fill("Shift+ArrowDown"),
     );
+  }
+
+  /** Waits until the game has ended and its file is in front again. */
+  async isBackIn(name) {
+    await becomes(() => this.tab(), name);
+    await becomes(async () => (await this.read(".tab")).includes(`Life on ${name}`), false);
+    await becomes(() => this.prompt(), "");
+  }
+
+  /** Types a key of the game once the extension has heard of a cursor move, as it has for a person. */
+  async typesAgain(key, expected) {
+    await sleep(500);
+    await this.press(key);
+    await this.shows(expected);
   }
 
   async start() {

@@ -1,7 +1,17 @@
 /** A code-server of the tests' own, with the packed extension, in a folder that is thrown away. */
 import { execFile, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  mkdirSync,
+  mkdtempSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { promisify } from "node:util";
@@ -56,7 +66,7 @@ export class Server {
     this.env = {
       ...process.env,
       // code-server's extension host needs the Node that came with it.
-      PATH: dirname(program) + delimiter + process.env.PATH,
+      PATH: [dirname(program), join(this.root, "bin"), process.env.PATH].join(delimiter),
       HOME: this.root,
       XDG_CONFIG_HOME: join(this.root, "config"),
       XDG_DATA_HOME: join(this.root, "data"),
@@ -70,6 +80,8 @@ export class Server {
       join(this.root, "extensions"),
     ];
     mkdirSync(this.folder);
+    // The extension host takes its PATH from a login shell.
+    writeFileSync(join(this.root, ".profile"), `PATH="$HOME/bin:$PATH"\n`);
     for (const scope of ["User", "Machine"])
       mkdirSync(join(this.root, "user", scope), { recursive: true });
   }
@@ -118,6 +130,40 @@ export class Server {
       this.child.stderr.on("data", read);
       this.child.on("exit", () => reject(new Error(`code-server stopped:\n${log}`)));
     });
+  }
+
+  /** What `life-ls recover` prints. */
+  recover(...args) {
+    return execFileSync(process.env.LIFE_LS, ["recover", ...args], {
+      env: this.env,
+      encoding: "utf8",
+    });
+  }
+
+  /** Makes the extension's program fail, and puts one that logs on PATH. Returns the way back. */
+  breakBundledProgram() {
+    const [bundled] = this.files("extensions", "/bin/life-ls");
+    const onPath = join(this.root, "bin", "life-ls");
+    const script = (path, line) => writeFileSync(path, `#!/bin/sh\n${line}\n`, { mode: 0o755 });
+    renameSync(bundled, `${bundled}.good`);
+    mkdirSync(dirname(onPath));
+    script(bundled, "echo 'GLIBC_9 not found' >&2; exit 1");
+    script(onPath, `LIFE_LS_LOG=debug exec '${process.env.LIFE_LS}' "$@"`);
+    return () => renameSync(`${bundled}.good`, bundled);
+  }
+
+  /** All that has been written to an output channel. */
+  output(channel) {
+    return this.files("user/logs", `-${channel}.log`)
+      .map((path) => readFileSync(path, "utf8"))
+      .join("");
+  }
+
+  files(folder, ending) {
+    const names = readdirSync(join(this.root, folder), { recursive: true });
+    return names
+      .filter((name) => name.endsWith(ending))
+      .map((name) => join(this.root, folder, name));
   }
 
   /** The process ids of this server's daemons. */

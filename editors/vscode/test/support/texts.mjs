@@ -1,5 +1,28 @@
 /** Texts that the suites play on. */
 
+const TIDY = {
+  "editor.formatOnSave": true,
+  "editor.wordWrap": "on",
+  "files.trimTrailingWhitespace": true,
+  "files.insertFinalNewline": true,
+};
+
+/** A file's extension chooses its configuration, so that one editor serves for all. */
+export const SETTINGS = {
+  "[css]": { ...TIDY, "files.autoSave": "afterDelay" },
+  "[less]": TIDY,
+  "[log]": { "life-ls.playIn": "file" },
+  "[ini]": { "life-ls.playIn": "file", "files.autoSave": "afterDelay" },
+  "[yaml]": { "life-ls.playIn": "file", ...TIDY },
+  "files.readonlyInclude": { "**/locked.*": true },
+};
+
+export const CONFIGURATIONS = {
+  c: "a bare editor",
+  css: "auto save, format and trim on save, and word wrap",
+  less: "format and trim on save, and word wrap",
+};
+
 /** Lines 1 to 3 hold a blinker. */
 export const BLINKER = "above\n\n abc\n\nbelow\n";
 export const LYING = "above\n\n ***\n\nbelow\n";

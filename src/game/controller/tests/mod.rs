@@ -1,5 +1,3 @@
-mod clients;
 pub(crate) mod manuals;
 mod playing;
-mod vscode;
 mod wire;

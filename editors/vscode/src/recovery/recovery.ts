@@ -6,11 +6,11 @@ import { Disposable, type TextDocument, Uri, window } from "vscode";
 import type { Daemon } from "../daemon/daemon";
 import { nameOf, showAsNew } from "../documents";
 import { inform, report, warn } from "../messages";
-import type { Edits, JournalEntry } from "../protocol";
-import { COPY_SCHEME } from "./copies";
-import { applyEdits, toEdits } from "./edits";
+import type { JournalEntry } from "../protocol.generated";
+import { COPY_SCHEME } from "../text/copies";
+import { applyEdits, toEdits } from "../text/edits";
 import type { Notes } from "./notes";
-import type { Sessions } from "./sessions";
+import type { Sessions } from "../text/sessions";
 
 /** After a reload, the last window's server may hold its entries for this long. */
 const HANDOVER_MS = 5000;
@@ -41,8 +41,6 @@ export class Recovery {
     let mended: TextDocument[] = [];
     this.ready = notes.uncover().then(async (documents) => {
       mended = documents;
-      for (const { uri } of mended)
-        inform(`A game was left unfinished in ${nameOf(uri)}. Your text is back.`);
       await this.setAside(mended);
     }, report);
     this.handover = setTimeout(() => {
@@ -51,10 +49,11 @@ export class Recovery {
     }, HANDOVER_MS);
     this.listeners = Disposable.from(
       window.onDidChangeVisibleTextEditors(this.checkVisible),
-      sessions.onEnd(({ document, outcome }) => {
-        // Either the text came back with no help from the server, or the user threw the buffer away.
-        const alone = outcome === "restored" && !daemon.isShared(document);
-        if (alone || (outcome === "closed" && document.isUntitled)) void this.setAside([document]);
+      sessions.onEnd(({ document, original }) => {
+        // The text came back with no help from the server.
+        const alone = !daemon.isShared(document) && document.uri.scheme !== COPY_SCHEME;
+        const isBack = document.getText().replaceAll("\r\n", "\n") === original;
+        if (alone && isBack && !document.isClosed) void this.setAside([document]);
       }),
     );
     this.checkVisible();
@@ -82,8 +81,7 @@ export class Recovery {
     if (!choice) return;
     const { id } = choice.entry;
     if (document && isOwn(choice.entry)) await this.recover(document, id);
-    else
-      await showAsNew((await this.daemon.request<{ text: string }>("life/recovery", { id })).text);
+    else await showAsNew((await this.daemon.request("life/recovery", { id })).text);
   }
 
   dispose(): void {
@@ -124,7 +122,7 @@ export class Recovery {
     await this.sessions.of(document)?.restore();
     await this.daemon.share(document);
     const uri = document.uri.toString();
-    const { edits, version } = await this.daemon.command<Edits>("life.recover", { uri, id });
+    const { edits, version } = await this.daemon.command("life.recover", { uri, id });
     if (version !== document.version || !(await applyEdits(document, toEdits(edits)))) {
       throw new Error("The document did not take the text. Run Life: Recover Text again.");
     }

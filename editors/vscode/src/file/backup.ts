@@ -8,7 +8,7 @@ import {
 } from "vscode";
 import type * as lsp from "vscode-languageclient";
 import { TextDocument as Scratch } from "vscode-languageserver-textdocument";
-import { lineRange } from "./edits";
+import { lastLine, lineRange } from "../text/edits";
 
 /**
  * Invariant: putting `text` in place of lines `first` to `last` gives the user's text. Lines
@@ -18,6 +18,8 @@ export class Backup {
   first: number;
   last: number;
   text: string;
+  /** A window of whole lines ends at the start of a line that is not part of the picture. */
+  private readonly overhang: number;
 
   /** Takes the lines of `window` before the first frame is drawn on them. */
   constructor(
@@ -26,15 +28,20 @@ export class Backup {
   ) {
     this.first = window.start.line;
     this.last = window.end.line;
-    this.text = document.getText(this.range);
+    this.overhang = this.last - lastLine(window);
+    this.text = this.read(this.range);
   }
 
   get range(): Range {
     return lineRange(this.document, this.first, this.last);
   }
 
+  get pictureRange(): Range {
+    return lineRange(this.document, this.first, Math.max(this.first, this.last - this.overhang));
+  }
+
   get hidden(): boolean {
-    return this.document.getText(this.range) !== this.text;
+    return this.read(this.range) !== this.text;
   }
 
   /** The edits that give the user's text back. */
@@ -44,25 +51,21 @@ export class Backup {
 
   /** The user's whole text. */
   wholeText(): string {
-    const { document, range } = this;
-    const all = document.getText();
-    return (
-      all.slice(0, document.offsetAt(range.start)) +
-      this.text +
-      all.slice(document.offsetAt(range.end))
-    );
+    const { start, end } = this.range;
+    const [top, bottom] = [new Position(0, 0), new Position(this.document.lineCount, 0)];
+    return this.read(new Range(top, start)) + this.text + this.read(new Range(end, bottom));
   }
 
   /** Takes in any lines of `range` that lie outside, before they are drawn on. */
   cover({ start, end }: lsp.Range): void {
-    const { document, range } = this;
+    const { range } = this;
     this.first = Math.min(this.first, start.line);
     this.last = Math.max(this.last, end.line);
     const wider = this.range;
     this.text =
-      document.getText(new Range(wider.start, range.start)) +
+      this.read(new Range(wider.start, range.start)) +
       this.text +
-      document.getText(new Range(range.end, wider.end));
+      this.read(new Range(range.end, wider.end));
   }
 
   /** Follows the lines through a change. Changes of one event come last first, so each is valid in turn. */
@@ -92,11 +95,16 @@ export class Backup {
       character,
     });
     this.text = Scratch.applyEdits(
-      Scratch.create("", "", 0, this.document.getText(this.range)),
+      Scratch.create("", "", 0, this.read(this.range)),
       restoring.map(({ range, newText }) => ({
         range: { start: shift(range.start), end: shift(range.end) },
-        newText,
+        newText: newText.replaceAll("\r\n", "\n"),
       })),
     );
+  }
+
+  /** With one kind of line end, since the document's may change during the game. */
+  private read(range: Range): string {
+    return this.document.getText(range).replaceAll("\r\n", "\n");
   }
 }

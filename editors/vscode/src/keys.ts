@@ -1,0 +1,152 @@
+/**
+ * Says in which documents the game's keys are bound. Around the start and the end of a game that is
+ * all of them, and there the keys do nothing, so that none is typed into the user's text.
+ */
+import {
+  commands,
+  Disposable,
+  TextEditorSelectionChangeKind,
+  type Uri,
+  window,
+  workspace,
+} from "vscode";
+import { allTabs, urisOf } from "./documents";
+import { replaceText } from "./text/edits";
+import type { Sessions } from "./text/sessions";
+import { Queue } from "./timing";
+
+/** A key that comes sooner than this after the last is part of the same burst. */
+const QUIET_MS = 2000;
+/** What one key inserts: nothing, a character with its closing bracket, or an indented line. */
+const KEYSTROKE = /^(.{0,2}|\s+)$/u;
+
+/** What `resourcePath` may be for these documents, in a local window or a remote one. */
+function paths(uris: Uri[]): string[] {
+  return uris.flatMap((uri) => (uri.scheme === "file" ? [uri.path, uri.fsPath] : [uri.path]));
+}
+
+export class Keys {
+  /** How many starts and ends are under way. */
+  private holds = 0;
+  /** After the last of them, until the keys are quiet, and then while they would replace text. */
+  private guard: "off" | "untilQuiet" | "whileSelected" = "off";
+  private timer?: NodeJS.Timeout;
+  private bound = "";
+  private binding: Promise<unknown> = Promise.resolve();
+  private readonly listeners: Disposable;
+
+  constructor(private readonly sessions: Sessions) {
+    const { Keyboard, Mouse } = TextEditorSelectionChangeKind;
+    this.listeners = Disposable.from(
+      sessions.onChange(() => void this.bind()),
+      window.onDidChangeTextEditorSelection(({ kind }) => {
+        if (kind === Keyboard || kind === Mouse || this.guard === "whileSelected") this.release();
+      }),
+      window.onDidChangeActiveTextEditor(() => {
+        if (this.guard === "whileSelected") this.release();
+      }),
+    );
+  }
+
+  /** Runs `work` once the keys are guarded everywhere, and guards them until they are quiet. */
+  async during<T>(work: () => Promise<T> | T): Promise<T> {
+    this.holds++;
+    try {
+      await this.bind();
+      return await work();
+    } finally {
+      this.holds--;
+      this.awaitQuiet();
+    }
+  }
+
+  /**
+   * As `during`, for work that a command has just asked for. A key that is pressed
+   * before VS Code hears of the guard does get typed, and is taken back here before any auto save.
+   */
+  async starting<T>(work: () => Promise<T>): Promise<T> {
+    const editor = window.activeTextEditor;
+    if (!editor) return this.during(work);
+    const { document, selections } = editor;
+    let mayUndo = !document.isDirty;
+    const text = document.getText();
+    const typed: string[] = [];
+    const listener = workspace.onDidChangeTextDocument((event) => {
+      if (event.document === document) typed.push(...event.contentChanges.map(({ text }) => text));
+    });
+    const mend = async (): Promise<void> => {
+      if (this.sessions.of(document)) return;
+      if (typed.length === 0 || !typed.every((key) => KEYSTROKE.test(key))) return;
+      // Only undo leaves a saved file clean. In a dirty one it might take earlier typing too.
+      for (let steps = mayUndo ? typed.length : 0; steps > 0; steps--) {
+        if (window.activeTextEditor === editor && document.getText() !== text)
+          await commands.executeCommand("undo");
+      }
+      await replaceText(document, text);
+      editor.selections = selections;
+      typed.length = 0;
+    };
+    const mending = new Queue();
+    const takeBack = (): Promise<void> => mending.add(mend);
+    const saves = workspace.onWillSaveTextDocument((event) => {
+      if (event.document !== document) return;
+      // An undo during a save would mark the document as saved, whatever the save wrote.
+      mayUndo = false;
+      event.waitUntil(this.binding.then(takeBack));
+    });
+    return this.during(async () => {
+      await takeBack();
+      const result = await work();
+      // A slip to a key that is not the game's is typed until the copy is in front.
+      await takeBack();
+      return result;
+    }).finally(() => void Disposable.from(listener, saves).dispose());
+  }
+
+  /** A key of the game was pressed where no game is on. */
+  absorb(key: unknown): void {
+    if (this.guard === "untilQuiet") this.awaitQuiet();
+    if (this.guard === "whileSelected" && key === "Escape") this.release();
+    if (this.guard !== "off")
+      window.setStatusBarMessage("Life is over. To type its keys, move the cursor.", QUIET_MS);
+  }
+
+  dispose(): void {
+    clearTimeout(this.timer);
+    this.listeners.dispose();
+  }
+
+  private awaitQuiet(): void {
+    this.guard = "untilQuiet";
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => {
+      this.guard = "whileSelected";
+      if (window.activeTextEditor?.selection.isEmpty !== false) this.release();
+    }, QUIET_MS);
+  }
+
+  private release(): void {
+    clearTimeout(this.timer);
+    this.guard = "off";
+    void this.bind();
+  }
+
+  /** Lists, because a flag for the active editor would lag behind a switch of tabs. */
+  private bind(): Promise<unknown> {
+    const games = (prompting: boolean): string[] =>
+      paths(this.sessions.all.flatMap((it) => (it.prompting === prompting ? it.document.uri : [])));
+    const guarded = this.holds > 0 || this.guard !== "off" ? allTabs().flatMap(urisOf) : [];
+    const pausedPaths = games(false);
+    const promptingPaths = [...games(true), ...paths(guarded)].filter(
+      (path) => !pausedPaths.includes(path),
+    );
+    const contexts = Object.entries({ promptingPaths, pausedPaths });
+    if (JSON.stringify(contexts) === this.bound) return this.binding;
+    this.bound = JSON.stringify(contexts);
+    return (this.binding = Promise.all(
+      contexts.map(([key, value]) =>
+        commands.executeCommand("setContext", `life-ls.${key}`, value),
+      ),
+    ));
+  }
+}

@@ -1,0 +1,258 @@
+/**
+ * A game on a copy. The server draws in a `Page`, and the editor's document is made to match it.
+ * Typing is never passed on as text: it sets cells or is refused, and is then painted over.
+ */
+import {
+  type Position,
+  Range,
+  Selection,
+  type TextDocument,
+  type TextDocumentChangeEvent,
+  type TextDocumentContentChangeEvent,
+  type TextDocumentWillSaveEvent,
+  TextDocumentSaveReason,
+  TextEdit,
+  ThemeColor,
+  window,
+} from "vscode";
+import type { Daemon } from "../daemon/daemon";
+import { Page } from "../daemon/page";
+import { editorOf } from "../documents";
+import type { View } from "../game";
+import { inform, report } from "../messages";
+import type { Frame } from "../protocol";
+import type { Input, Setup } from "../protocol.generated";
+import { Queue } from "../timing";
+import { colorBirths, wantsBirths } from "./births";
+import { fitting, widthOf } from "./columns";
+import { difference, lastLine, Pen } from "./edits";
+import { FIRST_SPEED, Session } from "./session";
+
+/** The rows that a game drew, and the rows of the copy that they took the place of. */
+export interface Drawing {
+  picture: string[];
+  first: number;
+  last: number;
+}
+
+/** Where a copy came from. */
+export interface Origin {
+  readonly text: string;
+  /** Resolves to false if the user would rather play on. */
+  keep(drawing: Drawing): Promise<boolean>;
+  /** Takes the copy off the screen. `goBack` is false if the user has already left it. */
+  close(goBack: boolean): Promise<void>;
+}
+
+const EDGE = window.createTextEditorDecorationType({
+  backgroundColor: new ThemeColor("editor.inactiveSelectionBackground"),
+});
+const NARROWEST_WINDOW = 80;
+const HINT_MS = 3000;
+
+export class CopySession extends Session implements View {
+  private readonly page: Page;
+  private readonly pen: Pen;
+  private readonly paintings = new Queue();
+  /** The window as it was before the first frame, and how many rows lie below it. */
+  private window?: { first: number; last: number; below: number; width: number; size: number };
+  /** The document may differ from the page outside the picture too. */
+  private isSpoiled = true;
+  /** Where the cursor belongs after the next painting, whose edits would push it along. */
+  private cursor?: Position;
+  private ending?: Promise<void>;
+
+  constructor(
+    daemon: Daemon,
+    document: TextDocument,
+    rows: string[],
+    private readonly setup: Setup,
+    private readonly origin: Origin,
+  ) {
+    super(daemon, document);
+    this.page = new Page(daemon, this.game.uri, [...rows]);
+    this.pen = new Pen((event, isOurs) => {
+      if (!isOurs) this.typed(event);
+    });
+    this.game.views.add(this);
+    this.onChange(() => this.repaint());
+  }
+
+  get original(): string {
+    return this.origin.text;
+  }
+
+  get visible(): boolean {
+    return editorOf(this.document) !== undefined;
+  }
+
+  get wantsBirths(): boolean {
+    return wantsBirths(this.game.playing, this.window?.size ?? 0);
+  }
+
+  protected get extent(): Range | undefined {
+    const rows = this.pictureRows();
+    return rows.length > 0
+      ? this.cellsOf(rows[0] ?? 0).union(this.cellsOf(rows.at(-1) ?? 0))
+      : undefined;
+  }
+
+  async begin(languageId: string): Promise<void> {
+    const { daemon } = this.game;
+    await this.game.begin(async (target) => {
+      await daemon.start();
+      if (!this.game.ended) this.page.open(languageId);
+      return daemon.command("life.start", { ...this.setup, ...target, journal: false });
+    }, FIRST_SPEED);
+    this.moveCursorInside();
+  }
+
+  async show(frame: Frame): Promise<void> {
+    const { lines } = this.page;
+    if (frame.window && !this.window) {
+      const first = frame.window.start.line;
+      const last = this.setup.rectangle ? frame.window.end.line : lastLine(frame.window);
+      const widths = lines.slice(first, last + 1).map((row) => widthOf(row, this.tabWidth));
+      this.window = {
+        first,
+        last,
+        below: lines.length - 1 - last,
+        width: widths.reduce((a, b) => Math.max(a, b), this.setup.width ?? NARROWEST_WINDOW),
+        size: widths.reduce((sum, width) => sum + width),
+      };
+    }
+    this.page.apply(frame);
+    if (await this.paint()) colorBirths(this.document, frame.born);
+  }
+
+  override pause(): void {
+    super.pause();
+    this.cursor = editorOf(this.document)?.selection.active;
+  }
+
+  repaint(): void {
+    this.paint().catch(report);
+  }
+
+  edited(event: TextDocumentChangeEvent): void {
+    this.pen.saw(event);
+  }
+
+  willSave({ reason }: TextDocumentWillSaveEvent): void {
+    if (reason === TextDocumentSaveReason.Manual && !this.game.ended)
+      inform("Nothing was saved: this is a copy. Keep Picture (K) puts the picture in your text.");
+  }
+
+  restore(): Promise<void> {
+    return this.end(this.visible);
+  }
+
+  drop(): Promise<void> {
+    return this.end(false);
+  }
+
+  protected async keepPicture(): Promise<void> {
+    if (!this.window || this.game.ended) return;
+    const picture = this.pictureRows().map((row) => this.page.lines[row] ?? "");
+    if (await this.origin.keep({ ...this.window, picture })) await this.restore();
+  }
+
+  private get tabWidth(): number {
+    return this.setup.tabWidth ?? 8;
+  }
+
+  private get columns(): [left: number, right: number] {
+    return this.setup.columns ?? [0, this.window?.width ?? 0];
+  }
+
+  private end(goBack: boolean): Promise<void> {
+    this.game.end();
+    return (this.ending ??= this.origin.close(goBack).finally(() => {
+      this.page.close();
+      this.finish();
+    }));
+  }
+
+  private pictureRows(): number[] {
+    const { first = 0, below = Infinity } = this.window ?? {};
+    return Array.from({ length: this.page.lines.length - below - first }, (_, row) => first + row);
+  }
+
+  /** A row with a space for each dead cell at its end, so that the cursor can reach them. */
+  private padded(row: number): string {
+    const text = this.page.lines[row] ?? "";
+    return text + " ".repeat(Math.max(0, this.columns[1] - widthOf(text, this.tabWidth)));
+  }
+
+  private cellsOf(row: number): Range {
+    const at = (column: number): number => fitting(this.padded(row), column, this.tabWidth);
+    return new Range(row, at(this.columns[0]), row, at(this.columns[1]));
+  }
+
+  /** Resolves to whether the editor now shows the page. */
+  private paint(): Promise<boolean> {
+    return this.paintings.add(async () => {
+      const editor = editorOf(this.document);
+      if (!editor || this.game.ended) return false;
+      const rows = this.pictureRows();
+      const lines = [...this.page.lines];
+      if (!this.prompting) for (const row of rows) lines[row] = this.padded(row);
+      const suspects = this.isSpoiled ? lines.map((_, row) => row) : rows;
+      const edits =
+        lines.length === this.document.lineCount
+          ? suspects.map((row) =>
+              TextEdit.replace(this.document.lineAt(row).range, lines[row] ?? ""),
+            )
+          : difference(this.document, lines);
+      this.isSpoiled = false;
+      // An edit is refused when a key got in before it, and that key asks for another painting.
+      const editing = this.pen.edit(editor, edits);
+      if (this.cursor) editor.selection = new Selection(this.cursor, this.cursor);
+      this.cursor = undefined;
+      const isPainted = await editing;
+      if (!isPainted) this.isSpoiled = true;
+      editor.setDecorations(EDGE, this.prompting ? [] : rows.map((row) => this.cellsOf(row)));
+      return isPainted;
+    });
+  }
+
+  private typed({ contentChanges, reason }: TextDocumentChangeEvent): void {
+    this.isSpoiled = true;
+    const overwrites = !this.prompting && reason === undefined;
+    const inputs = overwrites ? contentChanges.flatMap((change) => this.overwrite(change)) : [];
+    if (inputs.length > 0) {
+      this.game.send(inputs);
+      return;
+    }
+    this.repaint();
+    const hint = this.prompting ? "Please answer y or n" : "Only the marked picture can be edited";
+    window.setStatusBarMessage(hint, HINT_MS);
+  }
+
+  /** What was deleted dies, and each character typed sets the cell under it. */
+  private overwrite({ range, text }: TextDocumentContentChangeEvent): Input[] {
+    const rows = this.pictureRows();
+    const inputs: Input[] = [];
+    const set = (row: number, character: number, alive: boolean): void => {
+      const { start, end } = this.cellsOf(row);
+      if (!rows.includes(row) || character < start.character || character >= end.character) return;
+      const at: [number, number] = [character - start.character, rows.indexOf(row)];
+      inputs.push({ type: "press", at, modifiers: alive ? [] : ["ctrl"] }, { type: "release" });
+    };
+    for (const row of rows) {
+      const { start, end } = range.intersection(this.cellsOf(row)) ?? new Range(0, 0, 0, 0);
+      for (let at = start.character; at < end.character; at++) set(row, at, false);
+    }
+    let cursor = range.start;
+    for (const [index, piece] of text.split(/\r?\n/).entries()) {
+      const row = range.start.line + index;
+      if (index > 0) cursor = this.cellsOf(row).start;
+      for (const character of piece) {
+        set(row, cursor.character, character.trim() !== "");
+        cursor = cursor.translate(0, 1);
+      }
+    }
+    if (text.includes("\n") || !range.isSingleLine) this.cursor = cursor;
+    return inputs;
+  }
+}
