@@ -23,8 +23,8 @@ pub(super) enum EditField {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Capabilities {
     pub(super) counting: Counting,
-    /// `counting` is only the likeliest way, so positions cannot be trusted once a lone `\r` is about.
-    pub(super) is_counting_guessed: bool,
+    /// It is an editor that we have not tested, and `counting` is only the likeliest way.
+    pub(super) is_unknown: bool,
     pub(super) edit_field: EditField,
     pub(super) edit_style: EditStyle,
     /// Neovim calls each unnamed buffer `file://`, and makes a new one for every edit to that.
@@ -61,7 +61,7 @@ impl Capabilities {
         let rewrites_line_ends = edits["normalizesLineEndings"] == true || name == Some("Neovim");
         Self {
             counting: Counting { encoding, ends_lines_at_returns: !is_editor },
-            is_counting_guessed: is_editor && !is_known,
+            is_unknown: is_editor && !is_known,
             edit_field,
             edit_style: match is_editor && rewrites_line_ends {
                 true => EditStyle::BetweenLineEnds,

@@ -45,7 +45,7 @@ class Scenarios:
     undo: tuple[str, ...]
     dismiss: tuple[str, ...] = ()
     gutter = 0
-    # An editor that does not say who it is gets no edits among lone carriage returns.
+    # An editor that does not say who it is gets no edits among lone carriage returns or NULs.
     is_known = True
     shows_documents = True
 
@@ -103,7 +103,7 @@ class Scenarios:
 
     def recover(self, *file: str) -> str:
         command = [str(self.daemon), "recover", *file]
-        return subprocess.check_output(command, cwd=self.home, env=self.environment).decode()
+        return subprocess.check_output(command, cwd=self.home, env=self.environment, stderr=subprocess.PIPE).decode()
 
     def begin(self, text: str = TEXT) -> None:
         self.write("a.txt", text)
@@ -158,8 +158,8 @@ class Scenarios:
         self.connect()
         self.terminal.type(*selection)
         self.choose("Life: start")
-        if re.search(rb"\r(?!\n)", text) and not self.is_known:
-            self.terminal.see("line 2 has a carriage return")
+        if re.search(rb"\r(?!\n)|\0", text) and not self.is_known:
+            self.terminal.see("line 2 has a carriage return|a NUL character")
             return
         # Each text has a line that ends in a number, and none is left in its picture.
         last_number = rf"= {re.findall(rb'= ([0-9]+)', text)[-1].decode()}"
@@ -190,7 +190,7 @@ class Scenarios:
     def test_offers_the_text_when_undo_brings_the_picture_back(self) -> None:
         self.begin()
         self.choose("Life: restore text")
-        self.see_text(TEXT)
+        self.see_nothing_waiting()
         self.terminal.type(*self.undo)
         self.terminal.see("Your text is no longer in this document")
         self.terminal.type(*self.dismiss, *self.select_glider)

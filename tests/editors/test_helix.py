@@ -45,4 +45,4 @@ class Helix(Scenarios, unittest.TestCase):
         self.choose("Life: restore text")
         self.see_text(TEXT)
         self.see_saved("a.txt", TEXT)
-        self.see_empty_journal()
+        self.see_nothing_waiting()

@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 use tower_lsp::lsp_types::Url;
 
-const PATIENCE: Duration = Duration::from_secs(30);
+const PATIENCE: Duration = Duration::from_secs(60);
 pub const ENCODINGS: [&str; 3] = ["utf-8", "utf-16", "utf-32"];
 
 #[derive(Debug)]

@@ -220,6 +220,8 @@ fn an_unknown_editor_gets_no_edit_once_a_lone_return_is_about() {
     // Whichever way the editor counts, we cannot be sure what this has deleted.
     editor.edit(&uri, 0..editor.find(&uri, "beta").start, "");
     assert_fails(editor.push("life.start", &uri, json!({})), -32803, "carriage return");
+    editor.replace_all(&uri, "a\0b\n");
+    assert_fails(editor.push("life.start", &uri, json!({})), -32803, "NUL");
     editor.replace_all(&uri, BLINKER);
     editor.push("life.step", &uri, json!({})).unwrap();
     assert_eq!(editor.text(&uri), UPRIGHT);

@@ -27,6 +27,7 @@ pub(super) struct Source {
     pub(super) document: Document,
     setup: Setup,
     is_lossy: bool,
+    is_editor_unknown: bool,
     has_journal: bool,
 }
 
@@ -41,7 +42,13 @@ impl Source {
             && setup.journal != Some(false)
             && !state.is_copy
             && state.document.text.len_bytes() > 0;
-        Ok(Self { document: state.document.clone(), setup, is_lossy: state.is_lossy, has_journal })
+        Ok(Self {
+            document: state.document.clone(),
+            setup,
+            is_lossy: state.is_lossy,
+            is_editor_unknown: open.editor.capabilities().is_unknown,
+            has_journal,
+        })
     }
 
     pub(super) fn set_up(
@@ -58,6 +65,12 @@ impl Source {
         if self.is_lossy && window.original().iter().any(is_mended) {
             return Err(Fault::failed(
                 "the region holds a lone surrogate or bytes that are not UTF-8, which could not be put back; choose other text, or play on a copy",
+            ));
+        }
+        // Emacs 28 drops a message that has one.
+        if self.is_editor_unknown && window.original().iter().any(|slot| slot.contains('\0')) {
+            return Err(Fault::failed(
+                "the region holds a NUL character, which not every editor can be given back; choose other text, or play on a copy",
             ));
         }
         Ok((window, game))

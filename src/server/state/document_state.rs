@@ -54,7 +54,7 @@ pub(in crate::server) struct DocumentState {
 
 impl DocumentState {
     pub(super) fn new(editor: Arc<Editor>, document: Document) -> Self {
-        let is_guessed = editor.capabilities().is_counting_guessed;
+        let is_guessed = editor.capabilities().is_unknown;
         Self {
             is_open: true,
             is_copy: copies::path_of_copy(&document.uri).is_some(),
@@ -163,7 +163,7 @@ impl DocumentState {
             let span = start.min(end)..start.max(end);
             self.document.replace(span.clone(), &text);
             changes.push(Change { span, text });
-            if self.editor.capabilities().is_counting_guessed {
+            if self.editor.capabilities().is_unknown {
                 let earlier = self.miscounted_line.filter(|_| range.is_some());
                 self.miscounted_line = earlier.or(self.document.first_lone_return());
             }
