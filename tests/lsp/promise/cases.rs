@@ -38,6 +38,8 @@ pub enum Action {
     InsertAlike(Report),
     /// Undo or redo, to a text that the window has had.
     Undo(Index, Report),
+    /// Undo of the window's last change.
+    UndoOnce(Report),
     Save(Save),
     /// The file is read again: as a change, or by closing and opening it.
     Reload(Option<Report>),
@@ -146,7 +148,8 @@ fn action(endings: &'static [&'static str]) -> impl Strategy<Value = Action> {
         7 => (any::<bool>(), edit()).prop_map(|(is_above, edit)| Action::EditOutside { is_above, edit }),
         7 => edit().prop_map(Action::EditInside),
         1 => select(&[Report::Least, Report::Lines][..]).prop_map(Action::InsertAlike),
-        9 => (any::<Index>(), report()).prop_map(|(index, report)| Action::Undo(index, report)),
+        4 => report().prop_map(Action::UndoOnce),
+        6 => (any::<Index>(), report()).prop_map(|(index, report)| Action::Undo(index, report)),
         12 => select(&[Save::Hooked, Save::Hooked, Save::Reported, Save::Silent][..]).prop_map(Action::Save),
         3 => prop::option::weighted(0.6, report()).prop_map(Action::Reload),
         1 => (any::<bool>(), report()).prop_map(|(is_whole, report)| Action::Checkout { is_whole, report }),
@@ -157,12 +160,26 @@ fn action(endings: &'static [&'static str]) -> impl Strategy<Value = Action> {
     ]
 }
 
+/// One action, or a few that people do in a row.
+fn actions(endings: &'static [&'static str]) -> impl Strategy<Value = Vec<Action>> {
+    let typing =
+        (any::<(Index, Index)>(), words(3), report()).prop_map(|((from, to), text, report)| {
+            let edit = Edit { from, to, text, report: Report::Exact };
+            vec![Action::EditInside(edit), Action::Save(Save::Hooked), Action::UndoOnce(report)]
+        });
+    let mending = (delivery(), report()).prop_map(|(delivery, report)| {
+        let restore = Action::Command(Command::Restore, delivery);
+        vec![Action::Save(Save::Reported), restore, Action::Reload(Some(report))]
+    });
+    prop_oneof![30 => action(endings).prop_map(|action| vec![action]), 1 => typing, 1 => mending]
+}
+
 pub fn cases() -> impl Strategy<Value = Case> {
     let case = |endings| {
         let lines = (prop::collection::vec(line(endings), 0..9), words(4))
             .prop_map(|(lines, last)| [lines, vec![last]].concat());
         let columns = prop::option::weighted(0.3, (0..8usize, 1..9usize));
-        let actions = prop::collection::vec(action(endings), 0..16);
+        let actions = prop::collection::vec(actions(endings), 0..14).prop_map(|all| all.concat());
         (
             lines,
             any::<(Index, Index)>(),

@@ -187,6 +187,10 @@ impl User<'_> {
             Action::EditInside(edit) => self.edit_inside(edit)?,
             Action::InsertAlike(report) => self.insert_alike(*report),
             Action::Undo(index, report) => self.turn_to(index.get(&self.history).clone(), *report),
+            Action::UndoOnce(report) => {
+                let earlier = self.history.iter().rfind(|text| *text != self.shown()).cloned();
+                earlier.into_iter().for_each(|text| self.turn_to(text, *report));
+            }
             Action::Save(how) => self.save(*how),
             Action::Reload(Some(report)) => self.reload(*report),
             Action::Reload(None) => self.reopen(false)?,
