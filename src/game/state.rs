@@ -265,6 +265,7 @@ impl Game {
     /// Kills every cell. No births or deaths are left to count.
     pub(crate) fn erase(&mut self) {
         drop(self.take_warm());
+        self.metadata = Arc::default();
         self.replace_now(self.empty_universe(self.universe().rule().clone()), Changes::default());
     }
 

@@ -27,10 +27,16 @@ impl Entry {
     }
 }
 
-/// The built-in patterns, and then the user's own.
+/// The built-in patterns, but for those that one of the user's own hides, and then those.
 pub(crate) fn catalogue() -> Vec<Entry> {
-    let own = library_files().into_iter().map(|(name, path)| Entry::Library { name, path });
-    builtins().iter().map(Entry::Builtin).chain(own).collect()
+    let files = library_files();
+    let is_visible =
+        |builtin: &&Builtin| !files.iter().any(|(name, _)| is_same_name(name, builtin.name));
+    let visible: Vec<_> = builtins().iter().filter(is_visible).map(Entry::Builtin).collect();
+    visible
+        .into_iter()
+        .chain(files.into_iter().map(|(name, path)| Entry::Library { name, path }))
+        .collect()
 }
 
 /// What to try in place of a name that no pattern has.

@@ -149,12 +149,10 @@ impl Document {
     /// The ending for a new line. Where lines end in several ways, editors take `\n` for their own.
     pub(super) fn usual_line_end(&self) -> &'static str {
         let ending = |line| self.slice(self.line(line).end..self.text.line_to_byte(line + 1));
-        let is_all = |usual: &&str| {
-            let ended = 0..self.text.len_lines() - 1;
-            !ended.is_empty() && ended.into_iter().all(|line| ending(line) == *usual)
-        };
-        let kinds = if self.lone_returns.is_some() { &["\r\n"][..] } else { &["\r\n", "\r"] };
-        kinds.iter().copied().find(is_all).unwrap_or("\n")
+        let is_line_end = |ending: &String| self.lone_returns.is_none() || ending != "\r";
+        let mut endings = (0..self.text.len_lines() - 1).map(ending).filter(is_line_end);
+        let usual = endings.next().filter(|first| endings.all(|other| other == *first));
+        ["\r\n", "\r"].into_iter().find(|it| usual.as_deref() == Some(it)).unwrap_or("\n")
     }
 
     pub(super) fn byte_before(&self, offset: usize) -> Option<u8> {

@@ -527,6 +527,6 @@ fn read_message(stream: &mut impl BufRead) -> Option<Value> {
 }
 
 /// Whether every line ends in `\r\n`.
-fn is_dos(text: &str) -> bool {
+pub fn is_dos(text: &str) -> bool {
     text.contains('\n') && text.matches('\n').count() == text.matches("\r\n").count()
 }

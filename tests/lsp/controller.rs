@@ -134,7 +134,9 @@ fn a_pattern_from_the_library_keeps_its_name_through_canvas_and_workbench() {
     fs::write(library.join("mine.rle"), "#N Mine\n#O Somebody\n#C A remark\nx = 3, y = 1\n3o!\n")
         .unwrap();
     let mut editor = Editor::with(Setup { environment: vec![("LIFELIB", library)], ..setup });
+    fs::write(editor.path("Glider.cells"), "O\n").unwrap();
     let patterns = editor.request("life/patterns", json!({})).unwrap();
+    assert!(patterns.as_array().unwrap().iter().all(|pattern| pattern["name"] != "glider"));
     assert!(patterns.as_array().unwrap().iter().any(|pattern| pattern["name"] == "mine"));
     editor.request("life/create", json!({ "uri": CANVAS, "pattern": "mine" })).unwrap();
     editor.command("life.step", CANVAS, json!({})).unwrap();
@@ -169,6 +171,9 @@ fn erase_clears_the_counts_and_stepping_back_keeps_the_plot() {
     assert_eq!(picture["populations"], json!([5, 6, 7]));
     let status = editor.command("life.erase", CANVAS, json!({})).unwrap()["status"].take();
     assert_eq!((&status["births"], &status["deaths"]), (&json!(0), &json!(0)));
+    let exported =
+        editor.request("life/export", json!({ "uri": CANVAS, "format": "rle" })).unwrap();
+    assert!(!exported["text"].to_string().contains("#N"), "{exported}");
 }
 
 #[test]
@@ -182,4 +187,24 @@ fn a_frame_is_recognised_after_a_later_one_that_needed_no_edits() {
     editor.apply(&uri, &first["edits"]);
     let status = editor.command("life.step", &uri, json!({})).unwrap()["status"].take();
     assert_eq!((&status["generation"], editor.text(&uri)), (&json!(2), FLAT));
+}
+
+#[test]
+fn results_stay_under_the_memory_limit() {
+    let mut editor =
+        Editor::with(Setup { options: json!({ "maxMemory": 4 << 20 }), ..Setup::default() });
+    editor
+        .request("life/create", json!({ "uri": CANVAS, "pattern": "gosper-glider-gun" }))
+        .unwrap();
+    let large = json!({ "uri": CANVAS, "width": 2000, "height": 2000 });
+    assert_fails(editor.request("life/canvas", large), -32803, "maxMemory");
+    for (generations, format) in [(8000, "text"), (2_000_000, "rle")] {
+        editor.command("life.step", CANVAS, json!({ "generations": generations })).unwrap();
+        assert_fails(
+            editor.request("life/export", json!({ "uri": CANVAS, "format": format })),
+            -32803,
+            "maxMemory",
+        );
+    }
+    editor.request("life/export", json!({ "uri": CANVAS, "format": "mc" })).unwrap();
 }

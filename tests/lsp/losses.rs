@@ -172,7 +172,7 @@ fn a_restore_that_comes_out_wrong_says_where_the_original_is() {
     changes[0].1.retain(|it| it != '\r');
     editor.change(&uri, changes);
     editor.reply(&request, json!({ "applied": true }));
-    assert!(editor.be_told("made another text of our edit").contains("life-ls recover"));
+    assert!(editor.be_told("did not make an edit as it was sent").contains("life-ls recover"));
     assert_recovers(&mut editor, MIXED_ENDS);
 }
 
@@ -237,4 +237,16 @@ fn a_picture_that_was_saved_behind_our_back_is_noticed() {
     editor.push("life.restore", &uri, json!({})).unwrap();
     editor.be_told("The file on the disk has the picture");
     assert_eq!(editor.journal("journal").len(), 1);
+}
+
+#[test]
+fn a_trim_after_our_edit_for_a_save_is_no_alarm() {
+    let (mut editor, uri) = playing(&[CODE, "\n"].concat());
+    let params = json!({ "textDocument": { "uri": uri }, "reason": 1 });
+    editor.request("textDocument/willSaveWaitUntil", params).unwrap();
+    editor.edit(&uri, 0..editor.text(&uri).len(), CODE);
+    editor.save_as_it_is(&uri);
+    editor.be_told("the original text was edited");
+    editor.sync();
+    assert!(editor.journal("journal").is_empty() && editor.diagnostics(&uri).is_empty());
 }

@@ -17,7 +17,7 @@ use crate::game::{Status, text};
 use crate::load::Loader;
 use crate::server::fault::Fault;
 use crate::server::protocol::{Setup, WorkbenchState};
-use crate::server::state::{DocumentState, FrameSync, GameSnapshot, Job, Session};
+use crate::server::state::{DocumentState, FrameSync, GameSnapshot, Job, Session, recover_command};
 
 pub(super) enum Move {
     Step(i128),
@@ -121,8 +121,11 @@ impl Move {
         }
         if let Some(claim) = claim {
             if claim.is_over_unfinished_game {
-                let news = "This is the picture of an unfinished game. `life-ls recover FILE` prints the text from before it.";
-                open.editor.show(MessageType::WARNING, news.into());
+                let command = recover_command(&open.uri);
+                let news = format!(
+                    "This is the picture of an unfinished game. {command} prints the text from before it."
+                );
+                open.editor.show(MessageType::WARNING, news);
             }
             session.set_claim(claim, &document);
         } else if crate::journal::is_secret(&document.uri) {

@@ -1,5 +1,6 @@
 //! The `life/…` requests.
 
+use std::io;
 use std::sync::Arc;
 use std::time::UNIX_EPOCH;
 
@@ -21,6 +22,8 @@ use crate::server::state::{Documents, OpenDocument, Restoring, Session};
 use crate::server::work;
 
 const LARGEST_PICTURE: usize = 8192;
+/// About how many times a result is in memory on its way out.
+const COPIES_OF_A_RESULT: usize = 4;
 
 pub(super) fn original(
     documents: &Documents,
@@ -137,6 +140,12 @@ pub(super) async fn canvas(
         let mut state = open.state();
         let controller = &mut state.playing()?.controller;
         let view = steer(&params, controller.viewport.canvas, &controller.game)?;
+        // A pixel takes a byte, and as much again while it is encoded.
+        if 2 * view.width * view.height > open.editor.settings().engine.max_memory {
+            return Err(Fault::failed(
+                "the picture would take more memory than maxMemory allows; ask for a smaller one",
+            ));
+        }
         (controller.game.clone(), *controller.viewport.canvas.insert(view))
     };
     work::run(Control::default(), move |control| {
@@ -183,16 +192,52 @@ pub(super) async fn export(
     documents: &Documents,
     params: ExportParams,
 ) -> Result<TextResult, Fault> {
-    let game = documents.get(&params.uri)?.state().game()?;
-    let write = move |control: &Control| match params.format.as_str() {
-        "text" => Ok(text::whole_picture(game.universe())?),
-        format => {
-            let (pattern, format) = (game.metadata().with(game.universe()), format.parse());
-            pattern::to_text(pattern, format.map_err(Fault::argument)?, control)
-                .map_err(Fault::failed)
+    let open = documents.get(&params.uri)?;
+    let game = open.state().game()?;
+    let limit = open.editor.settings().engine.max_memory / COPIES_OF_A_RESULT;
+    let write = move |control: &Control| {
+        let too_long = || {
+            Fault::failed(
+                "the text would take more memory than maxMemory allows; save it to a file",
+            )
+        };
+        if params.format == "text" {
+            let bounds = game.universe().bounds().unwrap_or_default();
+            let (width, height) = (bounds.width as usize, bounds.height as usize);
+            text::check_size(width, height)?;
+            return if width * height > limit {
+                Err(too_long())
+            } else {
+                Ok(text::whole_picture(game.universe())?)
+            };
+        }
+        let format = params.format.parse().map_err(Fault::argument)?;
+        let mut out = Limited { text: Vec::new(), limit, is_over: false };
+        match pattern::write_as(game.metadata().with(game.universe()), format, &mut out, control) {
+            Ok(()) => String::from_utf8(out.text).map_err(Fault::failed),
+            Err(_) if out.is_over => Err(too_long()),
+            Err(error) => Err(Fault::failed(error)),
         }
     };
     Ok(TextResult { text: work::run(Control::default(), write).await? })
+}
+
+/// A text in memory that refuses to grow past a limit.
+struct Limited {
+    text: Vec<u8>,
+    limit: usize,
+    is_over: bool,
+}
+
+impl io::Write for Limited {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.is_over |= self.text.len() + bytes.len() > self.limit;
+        if self.is_over { Err(io::ErrorKind::OutOfMemory.into()) } else { self.text.write(bytes) }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 pub(super) async fn save(documents: &Documents, params: SaveParams) -> Result<(), Fault> {

@@ -8,9 +8,10 @@ use tower_lsp::lsp_types::notification::PublishDiagnostics;
 use tower_lsp::lsp_types::*;
 
 use super::findings::Findings;
-use super::frame_sync::{Event, FrameSync, Restoring};
-use super::recovery::{FormerWindow, RECOVER, Recovery, advice};
+use super::frame_sync::{Event, FrameSync};
+use super::recovery::{FormerWindow, RECOVER, Recovery, advice, recover_command};
 use super::session::Session;
+use super::verdict::Restoring;
 use crate::game::Game;
 use crate::journal::{self, Entry, Journal, copies};
 use crate::server::document::Document;
@@ -235,7 +236,9 @@ impl DocumentState {
             let (is_picture, entry) = (session.picture_may_be_on_disk, session.entry());
             tokio::task::spawn_blocking(session.journal_update(&self.document));
             if is_picture && !self.is_copy {
-                let name = entry.map_or("", |_| ", and so does `life-ls recover FILE`");
+                // The entry is about to be renewed under another ID.
+                let command = recover_command(&self.document.uri);
+                let name = entry.map_or_else(String::new, |_| format!(", and {command} prints it"));
                 let message = format!(
                     "The picture was saved, not your text. \"Life: restore text\" brings it back{name}."
                 );
@@ -327,13 +330,15 @@ impl DocumentState {
 
     fn announce(&self, ending: Ending, entry: Option<&Entry>) {
         let message = match ending {
-            Ending::OriginalEdited => "The game ended: you edited the original text.".into(),
+            Ending::OriginalEdited => {
+                format!("The game ended: the original text was edited{}.", advice(entry))
+            }
             Ending::Replaced => {
                 format!("The game ended: other text replaced the picture{}.", advice(entry))
             }
             Ending::Garbled => {
                 format!(
-                    "The game ended: the editor made another text of our edit{}.",
+                    "The game ended: the editor did not make an edit as it was sent{}.",
                     advice(entry)
                 )
             }
@@ -345,9 +350,11 @@ impl DocumentState {
         };
         let ended = Ended { uri: self.document.uri.clone(), message: message.clone() };
         self.editor.send("life/ended", json!(ended));
-        if ending != Ending::OriginalEdited {
-            self.editor.show_if_unmanaged(MessageType::WARNING, message);
-        }
+        let is_ordinary = ending == Ending::OriginalEdited;
+        self.editor.show_if_unmanaged(
+            if is_ordinary { MessageType::INFO } else { MessageType::WARNING },
+            message,
+        );
     }
 
     /// Sends the document's diagnostics, if they have changed.

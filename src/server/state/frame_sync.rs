@@ -20,7 +20,7 @@ use std::collections::VecDeque;
 
 use tower_lsp::lsp_types::TextEdit;
 
-use super::verdict::{self, Case, Evidence, Verdict};
+use super::verdict::{self, Case, Evidence, Restoring, Verdict};
 use crate::game::{Game, text};
 use crate::server::document::Document;
 use crate::server::fault::Fault;
@@ -37,15 +37,6 @@ enum Showing {
     Picture,
     PartOfEach,
     Unclear(Evidence),
-}
-
-/// Whether the original has gone out to the editor, and why.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(in crate::server) enum Restoring {
-    No,
-    /// For a save, or in an edit that the editor seems not to have taken.
-    ForNow,
-    ForGood,
 }
 
 #[derive(Clone)]
@@ -295,7 +286,7 @@ impl FrameSync {
             picture: &self.picture,
             frames: self.frames().collect(),
             awaits_frame: !self.sent.is_empty(),
-            awaits_original: self.restoring != Restoring::No,
+            restoring: self.restoring,
         };
         let verdict = case.judge(evidence);
         self.tracker.drop_anchor();

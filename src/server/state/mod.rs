@@ -12,7 +12,8 @@ mod verdict;
 
 pub(super) use command_queue::{CommandLock, Job, Urgency};
 pub(super) use document_state::{DocumentState, Ending};
-pub(super) use frame_sync::{FrameSync, Restoring};
+pub(super) use frame_sync::FrameSync;
 pub(super) use open_document::{Documents, OpenDocument};
-pub(super) use recovery::{DECLINE, FormerWindow, RECOVER, advice};
+pub(super) use recovery::{DECLINE, FormerWindow, RECOVER, advice, recover_command};
 pub(super) use session::{GameSnapshot, Session};
+pub(super) use verdict::Restoring;

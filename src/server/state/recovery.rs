@@ -1,6 +1,6 @@
 //! What a document with no game on may be missing.
 
-use tower_lsp::lsp_types::{Diagnostic, DiagnosticSeverity, TextEdit};
+use tower_lsp::lsp_types::{Diagnostic, DiagnosticSeverity, TextEdit, Url};
 
 use super::verdict::{self, is_letter};
 use crate::journal::{self, Entry, Journal, TextKey};
@@ -15,6 +15,14 @@ pub(in crate::server) fn advice(entry: Option<&Entry>) -> String {
     entry.map_or_else(String::new, |it| {
         format!("; `life-ls recover {}` prints the original", it.id())
     })
+}
+
+/// The command that prints a document's text, with its path if a shell takes that as it stands.
+pub(in crate::server) fn recover_command(uri: &Url) -> String {
+    let is_plain =
+        |path: &String| path.chars().all(|it| it.is_alphanumeric() || "/._-".contains(it));
+    let path = journal::path_of(uri).and_then(|path| path.into_os_string().into_string().ok());
+    format!("`life-ls recover {}`", path.filter(is_plain).as_deref().unwrap_or("FILE"))
 }
 
 /// The window of a game that is over. An undo, a reload or a late edit can bring a picture back.

@@ -11,6 +11,15 @@ use crate::server::window::{Contents, Followed, Window};
 /// From this many letters on, what stands in a window is text, even if they are all the same letter.
 const PROSE: usize = 16;
 
+/// Whether the original has gone out to the editor, and why.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::server) enum Restoring {
+    No,
+    /// For a save, or in an edit that the editor seems not to have taken.
+    ForNow,
+    ForGood,
+}
+
 /// What is known about the changes that have not been judged yet.
 #[derive(Clone, Copy)]
 pub(super) struct Evidence {
@@ -42,7 +51,7 @@ pub(super) struct Case<'a> {
     pub(super) picture: &'a Contents,
     pub(super) frames: Vec<&'a Contents>,
     pub(super) awaits_frame: bool,
-    pub(super) awaits_original: bool,
+    pub(super) restoring: Restoring,
 }
 
 impl Case<'_> {
@@ -63,7 +72,13 @@ impl Case<'_> {
                 Verdict::OriginalEdited
             }
         } else if self.is_mostly_original() {
-            if self.awaits_original { Verdict::Garbled } else { Verdict::Replaced }
+            let returns = |contents: &Contents| contents.iter().any(|slot| slot.contains('\r'));
+            match self.restoring {
+                Restoring::No => Verdict::Replaced,
+                // Whatever else hooks into a save, such as a formatter, has had its turn after ours.
+                Restoring::ForNow if returns(held) == returns(original) => Verdict::OriginalEdited,
+                _ => Verdict::Garbled,
+            }
         } else if is_lost || self.is_wiped(evidence) {
             Verdict::Replaced
         } else {
@@ -81,7 +96,7 @@ impl Case<'_> {
             (0..held.len()).partition(|&y| is_of_original(y));
         // A line that the user has emptied looks like a frame's blank row too.
         let is_under_way = self.awaits_frame
-            || self.awaits_original
+            || self.restoring != Restoring::No
             || others.iter().any(|&y| held[y].contains('*'));
         is_under_way
             && held.len() >= original.len()

@@ -170,11 +170,8 @@ impl Tracker {
         let is_covered = changed.start <= hull.start && hull.end <= changed.end;
         let is_left =
             |(line, _): (&str, &str)| !words(line).is_empty() && old.contains(&words(line));
-        // Blank cells have nothing to be known by but the text around them.
-        if !had_cells
-            && is_covered
-            && old.iter().any(|line| !line.is_empty())
-            && !text::lines(&new).any(is_left)
+        // A blank picture has nothing to be known by but the text around it.
+        if is_covered && old.iter().any(|line| !line.is_empty()) && !text::lines(&new).any(is_left)
             || then.text.chars().all(char::is_whitespace)
         {
             return true;

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use super::cases::{Action, Case, Command, Delivery, Edit, Save};
 use super::reports::{Change, Report, splits_ending};
-use crate::client::{Editor, Failure, Kind, OnEdit, edit_in};
+use crate::client::{Editor, Failure, Kind, OnEdit, edit_in, is_dos};
 
 const FILE: &str = "a.txt";
 const OLDER: &str = "An older text\n";
@@ -545,7 +545,11 @@ impl User<'_> {
         let mut text = self.text().to_owned();
         let was_split = splits_ending(&text, span.start) || splits_ending(&text, span.end);
         text.replace_range(span.clone(), new);
-        let is_fine = !was_split
+        // Neovim has one kind of line end for a file, which no edit changes.
+        let is_possible =
+            self.desk.editor.kind != Kind::Neovim || is_dos(&text) == is_dos(self.text());
+        let is_fine = is_possible
+            && !was_split
             && !splits_ending(&text, span.start)
             && !splits_ending(&text, span.start + new.len());
         if is_fine {
