@@ -9,6 +9,7 @@ mod change;
 mod edits;
 mod follow;
 mod slots;
+mod sweep;
 mod tracker;
 
 pub(super) use change::Change;

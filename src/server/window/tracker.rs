@@ -4,17 +4,13 @@
 //! pieces mean nothing. So the tracker remembers an anchor, the last document that mattered, and
 //! first asks whether all the changes since then add up to a text that we know.
 
-use std::collections::HashSet;
 use std::ops::Range;
 
 use super::change::Change;
 use super::follow::Followed;
 use super::slots::{Contents, Window};
-use crate::game::text;
+use super::sweep::{Text, is_swept_away};
 use crate::server::document::Document;
-
-/// How many pieces of the text beside a rectangle are looked for.
-const SIDES: usize = 16;
 
 pub(in crate::server) struct Tracker {
     pub(in crate::server) window: Window,
@@ -107,7 +103,17 @@ impl Tracker {
             followed = followed.max(self.follow_one((&before, &after), change, known));
             before = after;
         }
-        if is_near && self.has_lost_its_lines(after, known) { Followed::Lost } else { followed }
+        let is_lost = |anchor: &Anchor| {
+            let text = |document, spans| Text {
+                document,
+                spans,
+                changed: anchor.unchanged.between(document),
+            };
+            let (then, now) =
+                (text(&anchor.document, &anchor.spans), text(after, &self.window.spans));
+            is_swept_away(&self.window, (then, now), known)
+        };
+        if is_near && self.anchor.as_ref().is_some_and(is_lost) { Followed::Lost } else { followed }
     }
 
     fn follow_one(
@@ -140,48 +146,5 @@ impl Tracker {
             true => Followed::Closely,
             false => self.window.follow(before, change, known),
         }
-    }
-
-    /// Whether new lines of text have come since the anchor, and have swept away the picture's
-    /// cells or the text beside a rectangle. They may lie next to the slots, which then are blank.
-    fn has_lost_its_lines(&self, now: &Document, known: &[&Contents]) -> bool {
-        let Some(Anchor { document: then, spans, unchanged }) = &self.anchor else { return false };
-        let window = &self.window;
-        if window.characters(now).any(|it| it == '*') || window.holds(now, window.original()) {
-            return false;
-        }
-        let lines_at = |document: &Document, span: Range<usize>| {
-            let line = |offset| document.line(document.text.byte_to_line(offset));
-            line(span.start).start..line(span.end).end.max(span.end)
-        };
-        let (old, new) = (unchanged.between(then), unchanged.between(now));
-        let (old, new) = (then.slice(lines_at(then, old)), now.slice(lines_at(now, new)));
-        let words = |line: &str| line.replace(['*', ' ', '\t'], "");
-        let old: HashSet<_> = text::lines(&old).map(|(line, _)| words(line)).collect();
-        let is_new = |line: &String| !line.is_empty() && !old.contains(line);
-        if text::lines(&new).map(|(line, _)| words(line)).filter(is_new).nth(1).is_none() {
-            return false;
-        }
-        let had_cells = spans.iter().any(|span| !then.slice(span.clone()).trim().is_empty());
-        if had_cells && !known.iter().any(|contents| window.holds(now, contents)) {
-            return true;
-        }
-        let (hull, changed) = (spans[0].start..spans[spans.len() - 1].end, unchanged.between(then));
-        let is_covered = changed.start <= hull.start && hull.end <= changed.end;
-        let is_left =
-            |(line, _): (&str, &str)| !words(line).is_empty() && old.contains(&words(line));
-        // A blank picture has nothing to be known by but the text around it.
-        if is_covered && old.iter().any(|line| !line.is_empty()) && !text::lines(&new).any(is_left)
-            || then.text.chars().all(char::is_whitespace)
-        {
-            return true;
-        }
-        let sides = spans.iter().filter(|_| window.is_rectangle()).flat_map(|span| {
-            let line = lines_at(then, span.clone());
-            [line.start..span.start, span.end..line.end].map(|side| then.slice(side))
-        });
-        let sides: Vec<_> = sides.filter(|side| !side.trim().is_empty()).take(SIDES).collect();
-        let rows = now.slice(lines_at(now, window.hull()));
-        !sides.is_empty() && !sides.iter().any(|side| rows.contains(side.trim()))
     }
 }

@@ -5,6 +5,10 @@
 //! each kind of editor, `PROMISE_SEED` their seed, and `LIFE_LS_UNDER_TEST` another binary.
 
 mod cases;
+mod commands;
+mod desk;
+mod editing;
+mod files;
 mod reports;
 mod user;
 
@@ -15,7 +19,7 @@ use proptest::test_runner::{Config, RngSeed, TestError, TestRunner};
 use serde_json::json;
 
 use crate::client::{Editor, Kind, Setup};
-use user::Desk;
+use desk::Desk;
 
 fn run(kind: Kind, is_managed: bool, encoding: &'static str) {
     let home = Setup::default().home;

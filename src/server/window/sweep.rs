@@ -1,0 +1,79 @@
+//! Whether other text has swept a window away, as a checkout does.
+//!
+//! New text at a window's edge goes outside it, so what the slots hold afterwards cannot tell. This
+//! looks at the lines around them.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use super::slots::{Contents, Window};
+use crate::game::text;
+use crate::server::document::Document;
+
+/// How many pieces of the text beside a rectangle are looked for.
+const SIDES: usize = 16;
+
+/// A document before or after some changes.
+pub(super) struct Text<'a> {
+    pub(super) document: &'a Document,
+    /// The window's slots in it.
+    pub(super) spans: &'a [Range<usize>],
+    pub(super) changed: Range<usize>,
+}
+
+impl Text<'_> {
+    fn hull(&self) -> Range<usize> {
+        self.spans[0].start..self.spans[self.spans.len() - 1].end
+    }
+
+    /// The whole lines that some bytes lie in.
+    fn lines_at(&self, span: Range<usize>) -> Range<usize> {
+        let line = |offset| self.document.line(self.document.text.byte_to_line(offset));
+        line(span.start).start..line(span.end).end.max(span.end)
+    }
+
+    /// The letters of each changed line that has any.
+    fn changed_words(&self) -> HashSet<String> {
+        let lines = self.document.slice(self.lines_at(self.changed.clone()));
+        let words = text::lines(&lines).map(|(line, _)| line.replace(['*', ' ', '\t'], ""));
+        words.filter(|words| !words.is_empty()).collect()
+    }
+
+    /// Some of the text to the left and right of the slots.
+    fn sides(&self) -> Vec<String> {
+        let sides = self.spans.iter().flat_map(|span| {
+            let line = self.lines_at(span.clone());
+            [line.start..span.start, span.end..line.end].map(|side| self.document.slice(side))
+        });
+        sides.filter(|side| !side.trim().is_empty()).take(SIDES).collect()
+    }
+}
+
+/// Whether new lines of text have come, and nothing is left that the window could be known by.
+pub(super) fn is_swept_away(
+    window: &Window,
+    (then, now): (Text, Text),
+    known: &[&Contents],
+) -> bool {
+    let holds = |contents: &&Contents| window.holds(now.document, contents);
+    if window.characters(now.document).any(|it| it == '*') || holds(&window.original()) {
+        return false;
+    }
+    let (old, new) = (then.changed_words(), now.changed_words());
+    if new.difference(&old).count() < 2 {
+        return false;
+    }
+    let is_blank = |span: &Range<usize>| then.document.slice(span.clone()).trim().is_empty();
+    let has_lost_cells = !then.spans.iter().all(is_blank) && !known.iter().any(holds);
+    // A blank picture is known only by the text around it.
+    let is_covered = then.changed.start <= then.hull().start && then.hull().end <= then.changed.end;
+    let has_lost_neighbours = is_covered && !old.is_empty() && old.is_disjoint(&new);
+    let has_lost_sides = || {
+        let (sides, rows) = (then.sides(), now.document.slice(now.lines_at(now.hull())));
+        !sides.is_empty() && !sides.iter().any(|side| rows.contains(side.trim()))
+    };
+    has_lost_cells
+        || has_lost_neighbours
+        || then.document.text.chars().all(char::is_whitespace)
+        || window.is_rectangle() && has_lost_sides()
+}
