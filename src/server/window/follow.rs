@@ -161,14 +161,17 @@ impl Window {
 
     /// Follows a change as the small ones that a comparison of its lines finds.
     fn follow_lines(&mut self, document: &Document, change: &Change) {
-        fn split(text: &str) -> (Vec<&str>, Vec<usize>) {
+        fn split(text: &str, is_at_end: bool) -> (Vec<&str>, Vec<usize>) {
             let mut starts = vec![0];
-            for (line, ending) in text::lines(text).filter(|&line| line != ("", "")) {
+            for (line, ending) in text::lines(text).filter(|&line| is_at_end || line != ("", "")) {
                 starts.push(starts[starts.len() - 1] + line.len() + ending.len());
             }
             (starts.windows(2).map(|line| &text[line[0]..line[1]]).collect(), starts)
         }
         let old = document.slice(change.span.clone());
+        // A document's last line may be empty, and still have a rectangle's row.
+        let is_at_end = self.is_rectangle() && change.span.end == document.text.len_bytes();
+        let split = |text| split(text, is_at_end);
         let ((old_lines, old_starts), (new_lines, new_starts)) = (split(&old), split(&change.text));
         let line_by_line = |from: Range<usize>, to: Range<usize>| {
             from.zip(to).map(|(from, to)| (from..from + 1, to..to + 1)).collect::<Vec<_>>()

@@ -66,8 +66,10 @@ pub(super) fn is_swept_away(
     let is_blank = |span: &Range<usize>| then.document.slice(span.clone()).trim().is_empty();
     let has_lost_cells = !then.spans.iter().all(is_blank) && !known.iter().any(holds);
     // A blank picture is known only by the text around it.
-    let is_covered = then.changed.start <= then.hull().start && then.hull().end <= then.changed.end;
-    let has_lost_neighbours = is_covered && !old.is_empty() && old.is_disjoint(&new);
+    let (changed, hull) = (&then.changed, then.hull());
+    let is_met = changed.start <= hull.start && hull.end <= changed.end
+        || changed.start < hull.end && hull.start < changed.end;
+    let has_lost_neighbours = is_met && !old.is_empty() && old.is_disjoint(&new);
     let has_lost_sides = || {
         let (sides, rows) = (then.sides(), now.document.slice(now.lines_at(now.hull())));
         !sides.is_empty() && !sides.iter().any(|side| rows.contains(side.trim()))

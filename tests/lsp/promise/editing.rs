@@ -85,9 +85,11 @@ impl User<'_> {
             (span, new) =
                 (span.start + at..span.start + at + 1, if new.is_empty() { " " } else { "o" });
         }
-        // Neovim cannot be given back a `\r` that the user has deleted.
-        let loses_return =
-            self.desk.editor.kind == Kind::Neovim && shown[span.clone()].contains(['\r', '\n']);
+        // Neovim cannot be given back a `\r` whose line the user has joined or moved.
+        let has_odd_returns = shown.contains('\r')
+            && (!is_dos(self.text()) || shown.replace("\r\n", "").contains('\r'));
+        let loses_return = self.desk.editor.kind == Kind::Neovim
+            && (has_ending(&shown[span.clone()]) || has_odd_returns && has_ending(new));
         let is_at_edge = span.start == 0 || shown[span.end..].trim().is_empty();
         let is_guessed = edit.report != Report::Exact;
         let moves_lines = has_ending(new) || is_guessed && has_ending(&shown[span.clone()]);
