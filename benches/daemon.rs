@@ -40,7 +40,7 @@ fn median(mut times: Vec<f64>) -> f64 {
 /// A game on the first 60 lines, under a rule that keeps the whole window changing.
 fn start(editor: &mut Editor, name: &str, text: &str, lines: usize) -> String {
     let uri = editor.open(name, text);
-    let end = client::line_starts(text).nth(lines).expect("enough lines");
+    let end = editor.line_starts(text).nth(lines).expect("enough lines");
     let range = editor.range(&uri, 0..end);
     let arguments = json!({ "range": range, "rule": "B34/S34", "edges": "wrap" });
     editor.command("life.start", &uri, arguments).expect("a game");

@@ -1,4 +1,4 @@
-/** The questions that commands ask. */
+/** The questions that commands ask. They stay open when a canvas that has just loaded takes the focus. */
 import { window } from "vscode";
 
 /** The answer stays a decimal string, because it may be beyond a JavaScript number. */
@@ -7,6 +7,7 @@ export async function askGenerations(): Promise<string | undefined> {
   const answer = await window.showInputBox({
     title: "How many generations?",
     value: "100",
+    ignoreFocusOut: true,
     validateInput: (text) => (/^-?\d+$/.test(digits(text)) ? null : "Give a whole number."),
   });
   return answer && digits(answer);
@@ -17,5 +18,6 @@ export function askRule(current?: string): Thenable<string | undefined> {
     title: "Which rule?",
     prompt: "A rule string such as B36/S23, or a name such as HighLife or Seeds.",
     value: current,
+    ignoreFocusOut: true,
   });
 }
