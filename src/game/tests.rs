@@ -95,7 +95,7 @@ fn counts_past_a_double_are_strings() {
 }
 
 #[test]
-fn metadata_outlasts_every_operation() {
+fn metadata_outlasts_every_operation_but_erase() {
     let mut pattern = Pattern::from(Universe::clone(game("\n\n      ***", "Life").universe()));
     (pattern.name, pattern.author) = (Some("Blinker".into()), Some("Conway".into()));
     pattern.comments = vec!["Period 2.".into()];
@@ -103,13 +103,14 @@ fn metadata_outlasts_every_operation() {
     step(&mut game, 5);
     step(&mut game, -1);
     change_rule(&mut game, "B3/S23:T10,5").unwrap();
-    game.erase();
     game.restart(game.universe().clone(), Changes::default(), (0, 0));
     let Pattern { universe, name, author, comments, .. } =
         Pattern::from_parts(Universe::clone(game.universe()), game.metadata());
     assert_eq!((name.as_deref(), author.as_deref()), (Some("Blinker"), Some("Conway")));
     assert_eq!(comments, ["Period 2."]);
-    assert_eq!((universe.generation(), universe.population()), (4, 0));
+    assert_eq!((universe.generation(), universe.population()), (4, 3));
+    game.erase();
+    assert_eq!(game.metadata().name, None);
 }
 
 #[test]

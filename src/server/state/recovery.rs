@@ -55,8 +55,10 @@ impl FormerWindow {
     /// Returns whether a picture shows, if that has changed.
     fn follow(&mut self, documents: (&Document, &Document), changes: &[Change]) -> Option<bool> {
         let (before, after) = documents;
-        // An empty window may be half way through a change.
-        if self.tracker.window.characters(before).next().is_some() {
+        let is_other_half = self.tracker.is_after_deletion()
+            && (self.tracker.window.characters(before).next().is_none()
+                || changes.iter().any(|change| change.text.contains(['\n', '\r'])));
+        if !is_other_half {
             self.had_letters = self.tracker.window.characters(before).any(is_letter);
         }
         let original = self.tracker.window.shared_original();

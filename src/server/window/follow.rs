@@ -60,6 +60,8 @@ impl Window {
             self.shift(document, &whole_lines);
             return Followed::Closely;
         }
+        let widened = self.widened_to_rows(document, change);
+        let change = widened.as_ref().unwrap_or(change);
         let mut lines = self.hull();
         if self.is_rectangle() {
             let line = |offset| document.line(document.text.byte_to_line(offset));
@@ -96,6 +98,20 @@ impl Window {
         }
         let alike = change.as_whole_lines(document);
         alike.iter().find(|it| is_outside(it)).or(alike.first()).cloned()
+    }
+
+    /// A change that runs over several rows of a rectangle and keeps their number, as whole lines.
+    fn widened_to_rows(&self, document: &Document, change: &Change) -> Option<Change> {
+        let (Range { start, end }, hull) = (change.span.clone(), self.hull());
+        let (first, last) = (document.text.byte_to_line(start), document.text.byte_to_line(end));
+        let is_near = self.is_rectangle() && start <= hull.end && hull.start <= end;
+        if !is_near || first == last || text::lines(&change.text).count() != last - first + 1 {
+            return None;
+        }
+        let span = document.line(first).start..document.line(last).end.max(end);
+        let text =
+            document.slice(span.start..start) + &change.text + &document.slice(end..span.end);
+        Some(Change { span, text })
     }
 
     /// Whether a change gives a rectangle's rows as whole lines, and so says nothing of its edges.
@@ -169,8 +185,8 @@ impl Window {
             (starts.windows(2).map(|line| &text[line[0]..line[1]]).collect(), starts)
         }
         let old = document.slice(change.span.clone());
-        // A document's last line may be empty, and still have a rectangle's row.
-        let is_at_end = self.is_rectangle() && change.span.end == document.text.len_bytes();
+        // The change's last line may be empty, and still have a rectangle's row.
+        let is_at_end = self.is_rectangle() && document.is_line_end(change.span.end);
         let split = |text| split(text, is_at_end);
         let ((old_lines, old_starts), (new_lines, new_starts)) = (split(&old), split(&change.text));
         let line_by_line = |from: Range<usize>, to: Range<usize>| {

@@ -63,6 +63,11 @@ impl Tracker {
         (self.anchor, self.deletion) = (None, None);
     }
 
+    /// Whether the last change only deleted, so that the next may be its other half.
+    pub(in crate::server) fn is_after_deletion(&self) -> bool {
+        self.deletion.is_some()
+    }
+
     /// Follows the `changes` of one notification. `known` are the texts that the window may well
     /// hold after them, the likeliest first.
     pub(in crate::server) fn follow(
