@@ -43,7 +43,8 @@ impl Claim {
         {
             self.entry.move_to(State::Kept);
         }
-        let later = journal.add(self.entry.uri(), text, window, None, Some(&self.entry));
+        let holds = if self.entry.holds() == Holds::Text { Holds::Text } else { Holds::Both };
+        let later = journal.add(self.entry.uri(), text, window, Some(holds), Some(&self.entry));
         let mut later = later.inspect_err(|_| self.entry.move_to(State::Waiting))?;
         later.begin();
         std::mem::replace(self, later).release(State::Kept);

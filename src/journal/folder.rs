@@ -37,7 +37,11 @@ impl Journal {
 
     fn entries_with(&self, extensions: &[&str]) -> Vec<Entry> {
         let paths = files(&self.folder, extensions);
-        let mut entries: Vec<_> = paths.iter().flat_map(|path| Entry::open(path)).collect();
+        // A server may move an entry to another state between the listing and the reading.
+        let open = |path: &PathBuf| {
+            extensions.iter().find_map(|it| Entry::open(&path.with_extension(it)).ok())
+        };
+        let mut entries: Vec<_> = paths.iter().filter_map(open).collect();
         entries.sort_by(|a, b| (b.header.time, &b.path).cmp(&(a.header.time, &a.path)));
         entries
     }

@@ -42,7 +42,9 @@ pub(crate) fn likeness(then: &str, window: Range<usize>, now: &str) -> Likeness 
     let asterisks = |lines: &[&str]| lines.iter().map(|it| it.matches('*').count()).sum::<usize>();
     let blanks = |lines: &[&str]| lines.iter().filter(|line| !has_letters(line)).count();
     // When all cells have died, the picture is blank lines.
-    let is_drawn = asterisks(new) > asterisks(old) || blanks(new) >= blanks(old) + gone;
+    let ends_blank = tail == 0 && !then.ends_with('\n') && now.ends_with('\n');
+    let is_drawn = asterisks(new) > asterisks(old)
+        || blanks(new) + usize::from(ends_blank) >= blanks(old) + gone;
     let mut old_letters = old.iter().flat_map(|line| letters(line));
     let adds_nothing =
         new.iter().flat_map(|line| letters(line)).all(|new| old_letters.any(|old| old == new));
@@ -88,5 +90,6 @@ mod tests {
         ] {
             assert_eq!(likeness(then, 4..25, now), expected, "{now:?}");
         }
+        assert_eq!(likeness("top\nend", 4..7, "top\n"), Likeness::Picture);
     }
 }

@@ -72,8 +72,8 @@ pub(in crate::server) struct FrameSync {
     picture: Contents,
     /// The picture that was last saved, which a reload brings back.
     saved: Option<Contents>,
-    /// Earlier pictures that an undo can bring back, and that do not look like one: they have
-    /// letters, or no cell.
+    /// Earlier pictures that an undo can bring back, and that their look may not tell: they have
+    /// letters or no cell, or were typed over.
     odd_pictures: VecDeque<Contents>,
     sent: VecDeque<Frame>,
     restoring: Restoring,
@@ -215,8 +215,9 @@ impl FrameSync {
         let cells = window.cells(&self.picture)?;
         text::check_size(window.size(&self.shown.contents).0, window.size(&self.picture).1)?;
         self.shown.game.retype(&window.cells(&self.shown.contents)?, &cells)?;
-        self.shown.contents.clone_from(&self.picture);
         window.grow((cells.width(), 0));
+        let typed_over = std::mem::replace(&mut self.shown.contents, self.picture.clone());
+        self.remember(typed_over);
         self.sent.clear();
         Ok(Some(self.shown.game.clone()))
     }
@@ -230,9 +231,10 @@ impl FrameSync {
         let followed = self.move_window((before, after), changes);
         let previous = std::mem::replace(&mut self.held, self.tracker.window.contents(after));
         let is_empty = self.held.iter().all(String::is_empty);
-        if self.held == previous && !(is_empty && self.is_unclear()) && followed != Followed::Lost {
+        if self.held == previous && !self.is_unclear() && followed != Followed::Lost {
             return None;
         }
+        let is_in_place = followed != Followed::Lost && !self.tracker.has_deleted_rows();
         let is_restored =
             self.restoring != Restoring::No && is_same(self.window().original(), &self.held);
         let sent = self.sent.iter().rposition(|frame| is_same(&frame.contents, &self.held));
@@ -241,12 +243,12 @@ impl FrameSync {
             self.sent.clear();
             let why = std::mem::replace(&mut self.restoring, Restoring::No);
             return (why == Restoring::ForGood).then_some(Event::Restored);
-        } else if let Some(index) = sent.filter(|_| followed != Followed::Lost) {
+        } else if let Some(index) = sent.filter(|_| is_in_place) {
             self.confirm(index);
             return self.sent.is_empty().then(|| Event::Shown(self.shown.game.clone()));
         } else if self.shows_original() && verdict::letters(&self.held) > 0 {
             self.showing = Showing::Original;
-        } else if followed != Followed::Lost && self.frames().any(|frame| *frame == self.held) {
+        } else if is_in_place && self.frames().any(|frame| *frame == self.held) {
             self.show_picture();
         } else {
             // Text that takes the place of a whole window lands beside it.
@@ -313,9 +315,15 @@ impl FrameSync {
         self.picture.clone_from(&self.held);
         let is_plain = self.held.iter().all(|slot| text::is_picture(slot))
             && self.held.iter().any(|slot| slot.contains('*'));
-        if !is_plain && !self.shown.is_screen && !self.odd_pictures.contains(&self.held) {
-            let bytes: usize = self.held.iter().map(String::len).sum();
-            self.odd_pictures.push_front(self.held.clone());
+        if !is_plain && !self.shown.is_screen {
+            self.remember(self.held.clone());
+        }
+    }
+
+    fn remember(&mut self, picture: Contents) {
+        if !self.odd_pictures.contains(&picture) {
+            let bytes: usize = picture.iter().map(String::len).sum();
+            self.odd_pictures.push_front(picture);
             self.odd_pictures.truncate(ODD_PICTURES.0.min(ODD_PICTURES.1 / bytes.max(1)));
         }
     }

@@ -57,7 +57,7 @@ pub(super) struct Case<'a> {
 impl Case<'_> {
     pub(super) fn judge(&self, evidence: Evidence) -> Verdict {
         let (held, original) = (self.held, self.window.original());
-        let is_lost = evidence.followed == Followed::Lost;
+        let is_lost = evidence.followed == Followed::Lost && asterisks(held) <= letters(held);
         if self.is_part_of_each() {
             Verdict::PartOfEach
         } else if evidence.was_original {

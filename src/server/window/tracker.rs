@@ -68,6 +68,17 @@ impl Tracker {
         self.deletion.is_some()
     }
 
+    /// Whether the last change deleted lines of a rectangle. Its slots are then empty, as those of a
+    /// blank frame are, but no longer in their places.
+    pub(in crate::server) fn has_deleted_rows(&self) -> bool {
+        let spans_lines =
+            |(span, document, spans): &(Range<usize>, Document, Vec<Range<usize>>)| {
+                document.text.byte_to_line(span.start) < document.text.byte_to_line(span.end)
+                    && spans.iter().any(|slot| span.start <= slot.start && slot.end < span.end)
+            };
+        self.window.is_rectangle() && self.deletion.as_ref().is_some_and(spans_lines)
+    }
+
     /// Follows the `changes` of one notification. `known` are the texts that the window may well
     /// hold after them, the likeliest first.
     pub(in crate::server) fn follow(

@@ -100,7 +100,7 @@ impl User<'_> {
         }
         let now = self.shown().to_owned();
         // It could be the original come back, with more text beside it.
-        let has_original = is_guessed && now.contains(self.original.trim());
+        let has_original = now.contains(self.original.trim());
         if shown == self.original && now != shown {
             return self.finish_with_edited_original();
         }
