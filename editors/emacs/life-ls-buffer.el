@@ -150,7 +150,7 @@ If the text was changed meanwhile, as by a formatter, end the game."
     (after-save-hook life-ls--after-save 100)
     (before-revert-hook life-ls--finish -100)
     (change-major-mode-hook life-ls--finish -100)
-    (kill-buffer-hook life-ls--finish -100)
+    (kill-buffer-hook life-ls--before-kill -100)
     (clone-indirect-buffer-hook life-ls--disown -100)
     (clone-buffer-hook life-ls--disown -100))
   "The buffer-local hooks of a game in the buffer, each as (HOOK FUNCTION DEPTH).")
@@ -244,6 +244,12 @@ The buffer is put right first, so that it does not depend on the daemon."
   (when life-ls--on (life-ls--absorb))
   (when life-ls--on (life-ls--end (or ending 'restore))))
 
+(defun life-ls--before-kill ()
+  "End this buffer's game, and keep its keys from the buffer that comes next."
+  (life-ls--finish)
+  (when (eq (current-buffer) (window-buffer))
+    (life-ls--ignore-late-keys life-ls-prompt-map)))
+
 (defun life-ls--finish-all ()
   "Give every buffer its text back."
   (dolist (buffer (buffer-list))
@@ -252,9 +258,12 @@ The buffer is put right first, so that it does not depend on the daemon."
 
 (defun life-ls--lost (reason)
   "Give the text back, since the game is gone for REASON."
-  (life-ls--end 'restore)
-  (life-ls--retire-entries-on-save life-ls--began)
-  (life-ls--ignore-late-keys life-ls-prompt-map)
+  ;; Someone who did not end the game may take it to be on for any length of time.
+  (let ((unawares (and life-ls--prompting (eq (current-buffer) (window-buffer))
+                       (not (eq this-command 'life-ls-restart)))))
+    (life-ls--end 'restore)
+    (life-ls--retire-entries-on-save life-ls--began)
+    (life-ls--ignore-late-keys life-ls-prompt-map unawares))
   (message "%s.  Your text is back" reason))
 
 (provide 'life-ls-buffer)

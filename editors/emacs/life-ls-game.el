@@ -12,6 +12,7 @@
 (require 'life-ls-server)
 
 (defvar life-ls-speed)
+(autoload 'life-ls--deliver-failure "life-ls-trouble")
 (autoload 'life-ls--announce-long-step "life-ls-play")
 
 (cl-defstruct (life-ls--game (:constructor life-ls--make-game) (:copier nil))
@@ -122,10 +123,7 @@
       ('nil (setf (life-ls--game-status game) (plist-get result :status))
             (life-ls--tell game 'life-ls--result-functions result)
             (when (plist-get report :error) (life-ls--fail (plist-get report :error))))
-      ((guard (not (life-ls--running-p))) (life-ls--notice-exit))
-      ((pred (eql life-ls--no-game)) (life-ls--lose game "The game is over"))
-      ((or -32800 -32801)) ; it was halted, or an edit overtook it
-      (_ (life-ls--fail (life-ls--call-message call))))))
+      (_ (life-ls--deliver-failure game call)))))
 
 (defun life-ls--await (game &optional seconds)
   "Act on GAME's replies, waiting at most SECONDS for each.  Say if all have come."
@@ -232,18 +230,23 @@ A long step goes on in the background, and \\[life-ls-play] halts it."
     (overlay-put overlay 'keymap map)
     overlay))
 
-(defun life-ls--ignore-late-keys (map)
+(defun life-ls--ignore-late-keys (map &optional lasting)
   "Ignore the keys of MAP, until another is typed or none has been for a second.
-They were meant for a game that is gone, and would land in the user's text."
+They were meant for a game that is gone, and would land in the user's text.
+If LASTING, a rest does not end it."
   (funcall life-ls--accept-keys)
-  (let ((late (make-sparse-keymap)))
+  (let ((late (make-sparse-keymap))
+        ;; In a terminal ESC is a prefix, so one or two spare ones join the next key.
+        (prefixes (if (lookup-key map [escape]) '("" "\e" "\e\e") '(""))))
+    (when (cdr prefixes) (define-key late "\e\e\e" #'ignore))
     (map-keymap (lambda (key _)
                   (when (or (memq key '(?\C-g escape left right up down))
                             (and (characterp key) (>= key ?\s)))
-                    (define-key late (vector key) #'ignore)))
+                    (dolist (prefix prefixes) (define-key late (vconcat prefix `(,key)) #'ignore))))
                 map)
     (setq life-ls--accept-keys (set-transient-map late t))
-    (run-with-idle-timer (time-add (or (current-idle-time) 0) 1) nil life-ls--accept-keys)))
+    (unless lasting
+      (run-with-idle-timer (time-add (or (current-idle-time) 0) 1) nil life-ls--accept-keys))))
 
 (provide 'life-ls-game)
 ;;; life-ls-game.el ends here

@@ -16,6 +16,8 @@
 (defun life-ls--save-source ()
   "Save the buffer that this is a copy of."
   (interactive)
+  (unless (buffer-live-p life-ls--source)
+    (user-error "Nothing to save: the buffer that this game came from has been killed"))
   (with-current-buffer life-ls--source (call-interactively #'save-buffer)))
 
 (defun life-ls--hidden-text-p (beg end)
@@ -33,17 +35,24 @@
      (progn (goto-char (overlay-end life-ls--picture))
             (if (or life-ls--columns (not (bolp))) (line-beginning-position 2) (point))))))
 
+(defun life-ls--covers-hidden-text-p ()
+  "Return non-nil if this copy's picture stands for lines with hidden text."
+  (pcase-let ((`(,beg ,end) life-ls--source-span))
+    (with-current-buffer life-ls--source
+      (life-ls--widened (life-ls--hidden-text-p (+ beg) (+ end))))))
+
 (defun life-ls--doubt-about-keeping ()
   "Return why the user might not want this copy's picture in its buffer, or nil."
   (pcase-let ((`(,beg ,end) life-ls--source-span)
               (tick life-ls--source-tick)
               (rectangle life-ls--columns)
+              (hidden (life-ls--covers-hidden-text-p))
               (rows (cl-count ?\n (life-ls--picture-lines))))
     (with-current-buffer life-ls--source
       (life-ls--widened
         (cond ((/= tick (buffer-chars-modified-tick))
                (format "%s has changed since the game began" (buffer-name)))
-              ((life-ls--hidden-text-p (+ beg) (+ end)) "The picture covers folded or hidden text")
+              (hidden "The picture covers folded or hidden text")
               ((and rectangle (or (/= rows (count-lines beg end)) line-prefix
                                   (text-property-not-all beg end 'line-prefix nil)))
                "The text beside the picture will be wrapped and indented as it is shown"))))))
@@ -76,6 +85,9 @@ Return non-nil if it is there, and nil if it is to stay out."
 (defun life-ls--keep-in-source ()
   "Put this copy's picture in its buffer, and close the copy.
 Return non-nil if the journal has the text that it replaces."
+  ;; Whole lines are written, and the copy lacks what is hidden beside the rectangle.
+  (when (and life-ls--columns (life-ls--covers-hidden-text-p))
+    (user-error "Not kept: the rectangle's lines have folded or hidden text, which would be lost"))
   (when-let* ((doubt (life-ls--doubt-about-keeping)))
     ;; A whole word is needed, because `y' may still be held.
     (unless (let ((use-short-answers nil)) (yes-or-no-p (concat doubt ".  Keep it all the same? ")))

@@ -127,5 +127,12 @@
     (message "%s" (substitute-command-keys
                    "Paused: type * and SPC to edit.  \\[life-ls] resumes"))))
 
+(defun life-ls--resume ()
+  "Take this buffer's game back to its prompt, or say that it is over."
+  (life-ls--go-to-prompt)
+  (if life-ls--game
+      (life-ls--act "halt")
+    (message "This game is over.  Type q to go back to your text")))
+
 (provide 'life-ls-pause)
 ;;; life-ls-pause.el ends here

@@ -14,6 +14,8 @@
 (require 'jsonrpc)
 (require 'subr-x)
 
+(autoload 'life-ls--fail "life-ls-trouble")
+(autoload 'life-ls--find-program-off-path "life-ls-trouble")
 (defvar life-ls-program)
 (defvar life-ls-max-memory)
 (defconst life-ls--stopped "The life-ls daemon stopped")
@@ -42,12 +44,7 @@
 
 (defun life-ls--find-program ()
   "Return the path of the binary, or say how to install it."
-  (or (executable-find life-ls-program)
-      ;; An Emacs started from a desktop often lacks the shell's PATH.
-      (let ((exec-path (list (expand-file-name "bin" (or (getenv "CARGO_HOME") "~/.cargo")))))
-        (executable-find life-ls-program))
-      (user-error "Cannot find `%s': run `cargo install --locked --path .' \
-in the life-ls sources, or set `life-ls-program'" life-ls-program)))
+  (or (executable-find life-ls-program) (life-ls--find-program-off-path)))
 
 (defun life-ls--notice-exit (&rest _)
   "Run `life-ls--exit-hook' if the daemon has gone since it last ran."
@@ -130,10 +127,6 @@ The function THEN is called soon after a reply that nobody waits for."
           (life-ls--call-code call) -1
           (life-ls--call-message call) life-ls--stopped))
   (life-ls--call-done call))
-
-(defun life-ls--fail (message)
-  "Signal MESSAGE, which came from the daemon, as a user's error."
-  (user-error "%s" (replace-regexp-in-string "\\`." #'upcase message t t)))
 
 (defun life-ls--request (method parameters &optional seconds)
   "Send the request METHOD with PARAMETERS and return its result.

@@ -101,6 +101,7 @@ The journal is what brings it back after a crash.  Files that match
 
 (autoload 'life-ls--play-built-in "life-ls-commands")
 (autoload 'life-ls--play-in-buffer "life-ls-buffer")
+(autoload 'life-ls--resume "life-ls-pause")
 (autoload 'life-ls--short-prompt "life-ls-commands")
 (autoload 'life-ls--speed-label "life-ls-play")
 (autoload 'life-ls--take-selection "life-ls-region")
@@ -125,6 +126,7 @@ The journal is what brings it back after a crash.  Files that match
 ;;;; The y/n game, in a copy or in the buffer itself
 
 (defvar-local life-ls--on nil "Non-nil while this buffer's text is in a game.")
+(defvar-local life-ls--source nil "The buffer that this is a copy of.")
 (defvar-local life-ls--prompting nil "Non-nil while this buffer's game is at its prompt.")
 (defvar-local life-ls--borrowed nil "The variables that the game set, as (VARIABLE LOCAL VALUE).")
 (defvar-local life-ls--picture nil "An overlay from the picture's first cell to its last.")
@@ -291,14 +293,14 @@ The journal is what brings it back after a crash.  Files that match
   (interactive)
   (unless life-ls--on (user-error "This buffer's text is not in a game of Life"))
   (let ((inhibit-quit t))
-    (message "Your text is back")
+    (message (if (buffer-live-p (or life-ls--source (current-buffer))) "Your text is back"
+               "The game is over.  The buffer that it came from has been killed"))
     (funcall life-ls--quit-function)
     (life-ls--ignore-late-keys life-ls-prompt-map)))
 
 ;;;; The copy, which has a line for each row of the screen
 
 (defvar-local life-ls--rows-function #'life-ls--row-starts "How this buffer is cut into rows.")
-(defvar-local life-ls--source nil "The buffer that this is a copy of.")
 (defvar-local life-ls--source-view nil "Its window's (START POINT HSCROLL).")
 (defvar-local life-ls--source-span nil "Markers round its text that the picture stands for.")
 (defvar-local life-ls--source-tick nil "Its `buffer-chars-modified-tick' when it was copied.")
@@ -355,11 +357,15 @@ STARTS are those of its rows."
 
 (defun life-ls--end-copy (&optional reason)
   "End this copy's game, and say so if there is a REASON.  It still takes the keys."
+  (when (and (not reason) (eq (current-buffer) (window-buffer)))
+    (life-ls--ignore-late-keys life-ls-prompt-map))
   (when-let* ((game life-ls--game))
     (life-ls--part)
     (life-ls--close-document)
     (life-ls--lose game "The game is over")
-    (when reason (message "%s.  Type q to go back to your text" reason))))
+    (when reason
+      (life-ls--go-to-prompt)
+      (message "%s.  Type q to go back to your text" reason))))
 
 (defun life-ls--close-copy ()
   "Kill this copy, and put its buffer back in the window as it was."
@@ -463,8 +469,7 @@ and \\[life-ls-help] lists the other keys.  See also `life-ls-play-in'.
 ARGUMENTS from Lisp, such as those of `life', are ignored."
   (interactive (list :life-ls-play-in life-ls-play-in))
   (life-ls--notice-exit)
-  (cond (life-ls--on (life-ls--go-to-prompt)
-                     (when life-ls--game (life-ls--act "halt")))
+  (cond (life-ls--on (life-ls--resume))
         ((and current-prefix-arg (eq this-command 'life)) (life-ls--play-built-in))
         (life-ls--game (user-error "This buffer already shows a game"))
         ((minibufferp) (user-error "Life cannot be played in the minibuffer"))

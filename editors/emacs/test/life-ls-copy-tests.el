@@ -146,6 +146,36 @@
   (life-ls-testing-type "q q y")
   (should (equal (cons (buffer-name) (buffer-string)) (cons "a.txt" life-ls-text-tests--text))))
 
+(life-ls-deftest life-ls-copy-goes-to-its-prompt-if-the-daemon-dies-in-a-pause
+  (life-ls-text-tests--blinker)
+  (life-ls-testing-type "n")
+  (kill-process life-ls--process)
+  (life-ls-eventually (not life-ls--game))
+  (should life-ls--prompting)
+  (call-interactively #'life-ls)
+  (should (string-prefix-p "This game is over" (life-ls-testing-last-message)))
+  (life-ls-testing-type "q")
+  (should (equal (cons (buffer-name) (buffer-string)) (cons "a.txt" life-ls-text-tests--text))))
+
+(life-ls-deftest life-ls-copy-says-that-its-buffer-was-killed
+  (life-ls-text-tests--blinker)
+  (kill-buffer "a.txt")
+  (should-error (life-ls-testing-type "C-x C-s") :type 'user-error)
+  (life-ls-testing-type "q")
+  (should (string-suffix-p "has been killed" (life-ls-testing-last-message))))
+
+(life-ls-deftest life-ls-copy-keeps-no-rectangle-beside-hidden-text
+  (dolist (text '("* Head 1\nbody\n* Head 2\nbody\n"
+                  "* Head 1 [[https://example.org][link]]\n* Head 2\n"))
+    (let ((buffer (life-ls-testing-visit (format "%d.org" (length text)) text)))
+      (font-lock-ensure)
+      (life-ls-testing-type "M-x org-overview RET")
+      (life-ls--play-on-copy 3 (+ 7 (string-search "* Head 2" text)) [2 6] nil)
+      (should-not (life-ls-copy-tests--asking t (life-ls-keep)))
+      (should life-ls--on)
+      (should (equal (with-current-buffer buffer (buffer-string)) text))
+      (life-ls-restore))))
+
 (life-ls-deftest life-ls-copy-takes-no-key-after-a-failed-start
   (life-ls-testing-visit "a.txt" "\n\nb\n")
   (should-error (life-ls-testing-start 1 2) :type 'user-error)

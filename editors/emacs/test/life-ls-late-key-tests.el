@@ -1,0 +1,42 @@
+;;; life-ls-late-key-tests.el --- Keys that come after a game's end  -*- lexical-binding: t; -*-
+
+;; SPDX-License-Identifier: MIT OR Apache-2.0
+
+;;; Commentary:
+
+;; None of the game's may land in the user's text, and any other must.
+
+;;; Code:
+
+(require 'life-ls-text-tests)
+
+(life-ls-deftest life-ls-takes-no-key-after-its-buffer-is-killed
+  (dolist (life-ls-play-in '(copy buffer))
+    (life-ls-text-tests--blinker (format "%s.txt" life-ls-play-in))
+    (life-ls-testing-type "y C-x k RET")
+    (switch-to-buffer (generate-new-buffer "next"))
+    (life-ls-testing-type "y y x y")
+    (should (equal (buffer-string) "xy"))))
+
+(life-ls-deftest life-ls-takes-no-key-after-spare-escapes
+  (life-ls-testing-visit "a.txt" "abc\n")
+  (dolist (escapes '(4 5 6 7))
+    (life-ls-testing-start)
+    (execute-kbd-macro (vconcat (make-vector escapes ?\e) "yyy"))
+    (set-buffer (window-buffer))
+    (should (equal (cons (buffer-name) (buffer-string)) '("a.txt" . "abc\n")))))
+
+(life-ls-deftest-in-buffer life-ls-takes-no-key-long-after-the-daemon-dies
+  (life-ls-testing-visit "a.txt" "abc\n")
+  (life-ls-testing-start)
+  (let ((timers (copy-sequence timer-idle-list)))
+    (kill-process life-ls--process)
+    (life-ls-eventually (not life-ls--on))
+    ;; A batch Emacs is never idle, so this stands for a long rest.
+    (mapc #'timer-event-handler (seq-difference timer-idle-list timers #'eq)))
+  (goto-char (point-max))
+  (life-ls-testing-type "y y x y")
+  (should (equal (buffer-string) "abc\nxy")))
+
+(provide 'life-ls-late-key-tests)
+;;; life-ls-late-key-tests.el ends here
