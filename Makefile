@@ -11,7 +11,7 @@ export PATH := $(PATH):$(TOOLS)/bin
 
 demo: release
 	@if command -v "$${EMACS:-emacs}" >/dev/null; then $(MAKE) -s -C editors/emacs demo $(RELEASE); \
-	else "$(BUILD)/release/life-ls" play src/game/mod.rs; fi
+	else "$(BUILD)/release/life-ls" play src/game/state.rs; fi
 
 # The tools install while the tests compile.
 test:

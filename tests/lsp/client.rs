@@ -370,7 +370,7 @@ impl Editor {
                 self.line_starts(text).nth(position["line"].as_u64().unwrap() as usize).unwrap();
             let is_end = |it: char| it == '\n' || it == '\r' && self.kind == Kind::Script;
             let mut line = text[start..].split(is_end).next().unwrap();
-            if (self.kind == Kind::Helix || is_dos(text))
+            if (self.kind == Kind::Helix || self.kind == Kind::Neovim && is_dos(text))
                 && text[start + line.len()..].starts_with('\n')
             {
                 line = line.strip_suffix('\r').unwrap_or(line);
