@@ -156,7 +156,11 @@ pub(crate) fn is_picture_character(character: char) -> bool {
 
 /// Whether a frame could have written this text.
 pub(crate) fn is_picture(text: &str) -> bool {
-    text.chars().all(is_picture_character)
+    // Every frame is asked about, and a chunk with no early exit is tested many bytes at a time.
+    let is_cells = |chunk: &[u8]| {
+        chunk.iter().fold(true, |all, &byte| all & is_picture_character(byte.into()))
+    };
+    text.as_bytes().chunks(256).all(is_cells)
 }
 
 #[cfg(test)]

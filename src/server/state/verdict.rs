@@ -139,7 +139,8 @@ impl Case<'_> {
 
 /// Whether a picture has words in it. Cells are drawn with one letter, and words take more.
 pub(super) fn has_words(contents: &Contents) -> bool {
-    let mut letters = contents.iter().flat_map(|slot| slot.chars()).filter(|&it| is_letter(it));
+    let typed_in = contents.iter().filter(|slot| !text::is_picture(slot));
+    let mut letters = typed_in.flat_map(|slot| slot.chars()).filter(|&it| is_letter(it));
     let first = letters.next();
     letters.enumerate().any(|(index, letter)| Some(letter) != first || index + 2 >= PROSE)
 }
