@@ -56,7 +56,10 @@ pub(super) fn is_swept_away(
     known: &[&Contents],
 ) -> bool {
     let holds = |contents: &&Contents| window.holds(now.document, contents);
-    if window.characters(now.document).any(|it| it == '*') || holds(&window.original()) {
+    let has_marks = |contents: &&&Contents| contents.iter().any(|slot| !slot.trim().is_empty());
+    if window.characters(now.document).any(|it| it == '*')
+        || known.iter().filter(has_marks).any(holds)
+    {
         return false;
     }
     let (old, new) = (then.changed_words(), now.changed_words());
