@@ -69,6 +69,10 @@ class Editor(unittest.TestCase):
         changed = {name: (before[name], now) for name, now in self.state().items() if now != before[name]}
         self.assertEqual({name: pair[1] for name, pair in changed.items()}, {name: before[name] for name in changed})
 
+    def set_clock(self, seconds):
+        """Stops the clock that the plug-in reads, so that a test neither sleeps nor depends on the load."""
+        self.ask(f"rawset(vim.uv, 'hrtime', function() return {seconds}e9 end) and true")
+
     def lines(self):
         return self.ask("vim.api.nvim_buf_get_lines(0, 0, -1, true)")
 

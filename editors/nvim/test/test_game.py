@@ -37,8 +37,8 @@ class Game:
 
     def test_plays_wrapped_rows_where_the_scrolled_window_has_them(self):
         self.open("".join(f"  line {n} " + "of some length " * (n % 4 * 7) + "end\n" for n in range(99)))
-        self.type("50G", "zt")
-        self.settle()
+        self.type(":execute 'normal! 50Gzt' | redraw | echo 'scrolled'", "Enter")
+        self.see("^scrolled")
         rows = [re.sub("[·↪$]", " ", row).rstrip() for row in self.rows()[1:35]]
         self.start("")
         self.see_rows(*stars(rows))
@@ -185,6 +185,21 @@ class Bare(Game, Editor):
         self.start("%")
         self.see("population 908,")
         self.see_rows(*["**      *"] * 38)
+
+    def test_sends_the_daemon_only_the_screen_of_a_large_buffer(self):
+        self.open("top\n" + " folded away\n" * 30000, commands="2,$fold | set foldtext='fold'")
+        daemon, sent = self.daemon.resolve(), self.home / "sent"
+        self.daemon.unlink()
+        self.daemon.write_text(f"#!/bin/sh\ntee {sent} | {daemon}\n")
+        self.daemon.chmod(0o700)
+        self.start("")
+        self.see_rows("***", "****")
+        self.quit()
+        self.type(":set nofoldenable", "Enter")
+        self.assertLess(sent.stat().st_size, 10000)
+        self.start("")
+        self.see_rows("***", " ****** ****")
+        self.assertLess(sent.stat().st_size, 10000)
 
     def test_plays_in_a_floating_window(self):
         self.open(

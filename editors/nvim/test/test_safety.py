@@ -9,8 +9,6 @@ from editor import GLIDER, HERE, Editor, Realistic
 
 # Keep is left out, since changing the text is its job. So are the keys that open another program or a prompt.
 KEYS = [*"yyyppqqbne+=-?123", "Space", "BSpace", "Escape"]
-# Longer than the guard's wait for the keys to rest.
-LATE_SECONDS = 1.2
 
 
 class Safety:
@@ -38,15 +36,23 @@ class Safety:
                     time.sleep(choose.choice([0, 0, 0.02, 0.06]))
                 self.check()
 
-    def test_a_late_key_neither_pastes_nor_records(self):
+    def test_no_key_of_the_game_writes_however_late_or_long_it_is_pressed(self):
         self.begin()
+        self.ask("vim.fn.setreg('/', 'o')")
+        self.before = self.state()
+        self.set_clock(0)
+        manual = (HERE.parent / "doc/life-ls.txt").read_text().split("*life-ls-keys*\n")[1].split("\n\n")[0]
+        keys = [key for row in manual.splitlines() for key in row[1:13].split() if len(key) == 1]
         self.start()
         self.quit()
-        time.sleep(LATE_SECONDS)
-        self.type("qqpp")
+        for minutes, key in enumerate([*keys, "Space", "BSpace", "Escape", "3", "p"], 1):
+            self.set_clock(60 * minutes)
+            self.type(key, key, key, "p", "w")
         self.see("Life is over")
+        moved = self.state()
+        self.before |= {name: moved[name] for name in ("view", "jumps", "marks")}
         self.check()
-        self.type("p")
+        self.type("gg", "p")
         self.assertEqual(self.state()["lines"][:2], ["above", "above"])
 
     def test_asks_before_keeping_over_a_file_that_has_changed(self):
@@ -66,13 +72,16 @@ class Configured(Realistic, Safety, Editor):
 
 
 class Bare(Safety, Editor):
-    def test_a_command_after_the_game_is_obeyed_whole(self):
+    def test_a_command_after_the_game_is_obeyed_whole_or_not_at_all(self):
         self.begin()
+        self.set_clock(0)
         self.start()
         self.quit()
-        time.sleep(LATE_SECONDS)
-        self.type("cwpq", "C-\\", "C-n")
-        self.assertEqual(self.state()["lines"][0], "pq")
+        self.set_clock(2)
+        self.type("wciwoops")
+        self.see("Life is over")
+        self.type("Up", "cwpq", "C-\\", "C-n")
+        self.assertEqual(self.state()["lines"], GLIDER.replace("above", "apq").splitlines())
 
     def test_quits_while_the_daemon_hangs(self):
         self.begin()

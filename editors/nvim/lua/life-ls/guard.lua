@@ -1,42 +1,56 @@
 -- Keeps keys that were meant for a game from reaching the text after it has ended.
 
-local fn = vim.fn
+local api, fn = vim.api, vim.fn
 local M = {}
 
-local namespace = vim.api.nvim_create_namespace('life-ls.guard')
---- Longer than the wait before a held key repeats.
-local QUIET_MS = 1000
---- These act on one stroke. The other keys of the game only move, or begin a command such as `ciw`.
-local HASTY = { p = true, q = true }
+local namespace = api.nvim_create_namespace('life-ls.guard')
+local GAME_KEYS = vim.regex([[\v\C^([0-9ybpnrecwlgKq?!=+-]|\<(Space|BS|Esc)\>)+$]])
+--- These cannot write, so they are obeyed again once the keys have rested.
+local MOTIONS = vim.regex([[\v\C^([0-9bewln+-]|\<(BS|Esc)\>)$]])
+--- These begin a command. The rest of it, such as the `iw` of `ciw`, must not be obeyed without them.
+local PREFIXES = vim.regex([[\v\C^([0-9cgry=]|\<Space\>)]])
+local POINTER = vim.regex([[\v(Drag|Release|MouseMove)\>$]])
+local REST_MS = 1000
+--- Longer than any system's delay before a held key repeats.
+local HELD_MS = 2500
 
---- Ignores `keys` until they have rested, and the hasty ones after that too. Another key or a motion ends it.
----@param keys table<string, any> by their names in Neovim
-function M.start(keys)
+--- Escape with a key close behind it reads as Meta.
+---@param typed string one key, or all that a mapping took
+---@return string
+local function name_of(typed) return (fn.keytrans(typed):gsub('<M%-(.)>', '%1'):gsub('<M%-', '<')) end
+
+--- Ignores the game's keys, with no limit in time, until another key is typed.
+---@param held? string a key that was taken from the user, to ignore for as long as it repeats
+---@param is_screensaver? boolean then only `held` is ignored
+function M.start(held, is_screensaver)
+  held = held and name_of(held)
   local last, is_ignoring = vim.uv.hrtime(), false
-  vim.on_key(function(_, typed)
+  local is_in_command = held ~= nil and (PREFIXES:match_str(held) ~= nil or not GAME_KEYS:match_str(held))
+  vim.on_key(function(mapped, typed)
     if typed == '' then
       -- The rest of what a mapping made of the last key.
-      return is_ignoring and '' or nil
+      return is_ignoring and mapped ~= '\27' and '' or nil
     end
-    -- A mapping may take several keys, and Escape with a key close behind it reads as Meta.
-    local key = fn.keytrans(typed):gsub('^<M%-(.)>', '%1'):gsub('^<M%-', '<')
-    key = key:match('^<.->') or key:sub(1, 1)
-    local is_late, mode = (vim.uv.hrtime() - last) / 1e6 > QUIET_MS, fn.mode(true)
-    local is_of_game = keys[key] or key:find('Drag>') or key:find('Release>') or key == '<MouseMove>'
-    is_ignoring = is_of_game and (not is_late or HASTY[key] and mode == 'n') or false
-    if is_ignoring then
-      last = is_late and last or vim.uv.hrtime()
-      vim.schedule(function() is_ignoring = false end)
-      if is_late then
-        vim.api.nvim_echo({ { ('Life is over, so %s is ignored. Move the cursor first.'):format(key) } }, false, {})
-      end
-      return ''
-    elseif not is_of_game or not mode:find('^n') or key:find('^[bwe+-]$') then
-      M.stop()
+    local keys, rested = name_of(typed), (vim.uv.hrtime() - last) / 1e6
+    local is_of_game = not is_screensaver and GAME_KEYS:match_str(keys)
+    if is_of_game and rested >= REST_MS and MOTIONS:match_str(keys) and mapped == typed then
+      return
     end
+    is_in_command = is_in_command and rested < REST_MS and not is_screensaver
+    local is_rest = is_in_command and not keys:find('^[:<]')
+    local is_held = held and rested < HELD_MS and vim.startswith(keys, held)
+    if not (is_of_game or is_rest or is_held or POINTER:match_str(keys)) then
+      vim.on_key(nil, namespace)
+      return
+    elseif is_of_game and rested >= REST_MS then
+      api.nvim_echo({ { 'Life is over. Its keys are off until you press another, such as an arrow.' } }, false, {})
+    end
+    -- A count must not be left over for the next command.
+    api.nvim_feedkeys(vim.v.count > 0 and fn.mode() == 'n' and '\27' or '', 'in', false)
+    last, is_ignoring, is_in_command = vim.uv.hrtime(), true, is_in_command or PREFIXES:match_str(keys) ~= nil
+    vim.schedule(function() is_ignoring = false end)
+    return ''
   end, namespace)
 end
-
-function M.stop() vim.on_key(nil, namespace) end
 
 return M

@@ -5,17 +5,20 @@ function M.check()
   if vim.fn.has('nvim-0.12') == 0 then
     return vim.health.error('The plug-in needs Neovim 0.12 or later')
   end
-  local problem ---@type string?
+  local problem, is_ready ---@type string?, boolean?
   local daemon = require('life-ls.daemon').start(
     function(message) problem = problem or message end,
-    function(ready) ready:close() end
+    function() is_ready = true end
   )
-  if vim.wait(10000, function() return daemon.is_closed or problem ~= nil end) and not problem then
+  vim.wait(10000, function() return is_ready or problem ~= nil end)
+  if is_ready then
     vim.health.ok(vim.fn.exepath('life-ls') .. ' answers')
   else
     vim.health.error(problem or 'life-ls does not answer', 'See :help life-ls-install')
   end
-  daemon:close()
+  if daemon then
+    daemon.rpc.terminate()
+  end
 end
 
 return M

@@ -1,13 +1,13 @@
 -- The only code that writes to the user's buffer.
 
 local api, fn = vim.api, vim.fn
-local screen = require('life-ls.screen')
+local bytes_before = require('life-ls.range').bytes_before
 local M = {}
 
 --- The buffer as a document: its URI, its text, and the range of the picture's lines.
 ---@param source life.Source
 ---@return string uri, string text, lsp.Range range
-function M.document(source)
+local function document(source)
   local is_named = api.nvim_buf_get_name(source.buf) ~= ''
   local lines = api.nvim_buf_get_lines(source.buf, 0, -1, false)
   local ending = vim.bo[source.buf].fileformat == 'dos' and '\r\n' or '\n'
@@ -40,8 +40,8 @@ local function compose(source, picture)
       local row, index = source.rows[y], source.rows[y].line - source.rows[1].line + 1
       if row.column and lines[index] then
         local line = lines[index]
-        local from = screen.bytes_before(row.line, row.column)
-        local to = screen.bytes_before(row.line, row.column + source.area.width)
+        local from = bytes_before(row.line, row.column)
+        local to = bytes_before(row.line, row.column + source.area.width)
         local left, ending = fn.virtcol({ row.line, from + 1 }, true)[1] - 1, fn.col({ row.line, '$' }) - 1
         local cells = (' '):rep(row.column - left) .. picture[y]:sub(math.max(left - row.column, 0) + 1)
         if to == ending then
@@ -62,7 +62,7 @@ end
 ---@param source life.Source
 ---@param picture string[]
 ---@return string?
-function M.doubt(source, picture)
+local function doubt(source, picture)
   if vim.b[source.buf].changedtick ~= source.tick then
     return 'The buffer has changed during the game.'
   end
@@ -73,27 +73,44 @@ function M.doubt(source, picture)
 end
 
 --- Puts the buffer's text in the journal, and then the picture in the buffer as one step of undo.
----@param source life.Source
+---@param game life.Game
 ---@param picture string[]
----@param daemon life.Daemon
----@param on_kept fun(message: string)
----@param on_error fun(message: string)
-function M.keep(source, picture, daemon, on_kept, on_error)
-  local uri, text, range = M.document(source)
+local function write(game, picture)
+  local source = game.source
+  local uri, text, range = document(source)
   local tick = vim.b[source.buf].changedtick
-  if not vim.bo[source.buf].modifiable then
-    return on_error("The buffer is not 'modifiable', so the picture cannot be kept")
+  local function refuse(message)
+    game.latest = nil
+    game:tell(message)
   end
-  daemon:request('life/journal', { uri = uri, text = text, range = range }, function(entry)
+  if not vim.bo[source.buf].modifiable then
+    return refuse("The buffer is not 'modifiable', so the picture cannot be kept")
+  end
+  game.latest = {}
+  game.daemon:request('life/journal', { uri = uri, text = text, range = range }, function(entry)
     if vim.b[source.buf].changedtick ~= tick then
-      return on_error('The buffer has just changed, so the picture is not kept')
+      return refuse('The buffer has just changed, so the picture is not kept')
     end
     local lines = compose(source, picture)
     -- Setting the option closes the step of undo that is open.
     api.nvim_buf_call(source.buf, function() vim.cmd('noautocmd let &l:undolevels = &l:undolevels') end)
     api.nvim_buf_set_lines(source.buf, source.first - 1, source.last, false, lines)
-    on_kept('Kept. For your text: u' .. (entry.id ~= vim.NIL and ', or life-ls recover ' .. entry.id or ''))
-  end, on_error)
+    game:quit('Kept. For your text: u' .. (entry.id ~= vim.NIL and ', or life-ls recover ' .. entry.id or ''))
+  end, refuse)
+  game:await()
+end
+
+--- In any look, the picture that is kept is of asterisks.
+---@param game life.Game
+function M.keep(game)
+  local source = game.source
+  local picture = vim.tbl_map(function(row) return (row.text:gsub('[^ ][\128-\191]*', '*')) end, game.frame.painted)
+  local reason = doubt(source, picture)
+  if not reason then
+    return write(game, picture)
+  end
+  local question = ('%s Type ! to write over lines %d to %d.'):format(reason, source.first, source.last)
+  require('life-ls.ask').confirm(game, question, function() write(game, picture) end)
 end
 
 return M

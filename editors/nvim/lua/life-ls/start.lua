@@ -1,0 +1,136 @@
+-- `:Life`: it sets a game up, and connects it to the keys, the mouse and the windows.
+
+local api, fn = vim.api, vim.fn
+local Daemon = require('life-ls.daemon')
+local Game = require('life-ls.game')
+local View = require('life-ls.view')
+local M = {}
+
+local KEY_NAMES = { BS = 'Backspace', Esc = 'Escape', CR = 'Enter' }
+local POINTER = vim.regex([[\v^\<.*(Mouse|Drag|Release|Wheel)]])
+
+--- Takes every printing key, so that one that is typed before the daemon is up still goes to the game.
+---@param game life.Game
+local function bind(game)
+  local function map(keys, name)
+    vim.keymap.set('n', keys, function() game:press(name) end, { buffer = game.view.buf, nowait = true })
+  end
+  for byte = ('!'):byte(), ('~'):byte() do
+    map(('<Char-%d>'):format(byte), string.char(byte))
+  end
+  for _, name in ipairs({ 'Space', 'BS', 'Esc', 'CR', 'Left', 'Right', 'Up', 'Down' }) do
+    map('<' .. name .. '>', KEY_NAMES[name] or name)
+  end
+  vim.keymap.del('n', ':', { buffer = game.view.buf })
+  vim.on_key(function(_, typed)
+    if fn.win_getid() == game.view.win and POINTER:match_str(fn.keytrans(typed)) then
+      return require('life-ls.mouse').obey(game, fn.keytrans(typed))
+    end
+  end, api.nvim_create_namespace('life-ls'))
+end
+
+--- Follows the user's window, and halts when the user goes elsewhere.
+---@param game life.Game
+local function watch(game)
+  local view, source = game.view, game.source
+  local function on(events, callback) api.nvim_create_autocmd(events, { group = 'life-ls', callback = callback }) end
+  local function follow()
+    if
+      game.is_over
+      or fn.winbufnr(source.win) ~= source.buf
+      or fn.winbufnr(view.win) < 0
+      or fn.winbufnr(view.prompt_win) < 0
+    then
+      return game:quit()
+    end
+    api.nvim_win_set_config(view.win, view:place())
+    game:show_prompt()
+  end
+  api.nvim_create_augroup('life-ls', { clear = true })
+  on({ 'WinClosed', 'BufWinLeave', 'WinResized', 'VimResized', 'WinEnter', 'CmdlineLeave' }, vim.schedule_wrap(follow))
+  on({ 'CmdlineEnter', 'WinLeave' }, function()
+    view:prompt({})
+    game:halt()
+  end)
+  -- Keys that are typed ahead are obeyed before anything that is scheduled.
+  on('WinClosed', function(event)
+    if tonumber(event.match) == view.win and fn.win_getid() == view.win then
+      require('life-ls.guard').start()
+    end
+  end)
+  -- The text under the picture is out of sight, so the cursor must not be in it. CTRL-W w passes over it.
+  on('WinEnter', function()
+    if fn.win_getid() == source.win and api.nvim_win_is_valid(view.win) then
+      vim.cmd((fn.win_getid(fn.winnr('#')) == view.win and '' or fn.win_id2win(view.win)) .. 'wincmd w')
+    end
+  end)
+end
+
+--- Starts the daemon's game on a pattern, or else on the rows of the screen.
+---@param game life.Game
+---@param edges string
+---@param pattern_uri string?
+local function begin(game, edges, pattern_uri)
+  local source, styles = game.source, {}
+  game.uri = pattern_uri or 'life-copy:/picture'
+  if pattern_uri then
+    source.area = source.whole
+    api.nvim_win_set_config(game.view.win, game.view:place())
+  else
+    game.daemon:open(game.uri, vim.tbl_map(function(row) return row.text end, source.rows))
+    for y, row in ipairs(source.rows) do
+      styles[y] = { line = y - 1, start = 0, runs = row.runs }
+    end
+  end
+  game:execute('life.start', {
+    width = source.area.width,
+    height = source.area.height,
+    edges = edges,
+    journal = false,
+    paint = { text = true, look = vim.g.life_ls_look, styles = Game.setting('colors', true) and styles or nil },
+  })
+  -- This overtakes the start, whose own answer has no prompt to show.
+  game:send(nil, true)
+end
+
+---@param source life.Source
+---@param inputs table[] the game's first
+---@param is_screensaver? boolean it then takes neither the cursor nor the keys
+---@return life.Game
+function M.open(source, inputs, is_screensaver)
+  local game = Game.new(source, View.open(source, not is_screensaver), inputs)
+  local function fail(message) game:quit(message, vim.log.levels.WARN) end
+  local edges = is_screensaver and 'wrap' or 'infinite'
+  M.game = game
+  bind(game)
+  watch(game)
+  game.daemon = Daemon.start(fail, function(bindings)
+    game.bindings = bindings
+    require('life-ls.pattern').find(game.daemon, source, function(uri) begin(game, edges, uri) end)
+  end)
+  game:show_prompt()
+  return game
+end
+
+--- With a game on, it goes back to that one.
+---@param command vim.api.keyset.create_user_command.command_args
+function M.command(command)
+  local play = command.bang ~= Game.setting('play', false) and { type = 'action', action = 'play' } or nil
+  local game = M.game
+  if game and not game.is_over and api.nvim_win_is_valid(game.view.win) then
+    api.nvim_set_current_win(game.view.win)
+    if game.mode then
+      game.mode.press('Escape')
+    end
+    return play and game:send(play)
+  elseif game then
+    game:quit()
+  end
+  vim.on_key(nil, api.nvim_create_namespace('life-ls.guard'))
+  vim.cmd.stopinsert()
+  local has_range = command.range > 0 or fn.mode():find('[vV\22]')
+  local source = has_range and require('life-ls.range').capture(command) or require('life-ls.screen').capture()
+  M.open(source, { play }):await()
+end
+
+return M
