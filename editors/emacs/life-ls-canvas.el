@@ -11,8 +11,8 @@
 ;;; Code:
 
 (require 'color)
-(require 'easymenu)
 (require 'life-ls-commands)
+(require 'life-ls-menu)
 (require 'life-ls-mouse)
 
 (declare-function image-flush "image.c")
@@ -100,7 +100,7 @@
 
 (defun life-ls--canvas-resized (window)
   "Paint the canvas in WINDOW again, since its size has changed."
-  (life-ls--soon #'life-ls--repaint (window-buffer window)))
+  (life-ls--later 0 #'life-ls--repaint (window-buffer window)))
 
 ;;;; The header line and the mode line
 

@@ -11,6 +11,12 @@
 
 (require 'life-ls)
 
+(defvar life-ls--own-change nil
+  "Non-nil during a change that is not an edit of the user's.")
+
+(defvar-local life-ls--tick nil
+  "The `buffer-chars-modified-tick' that is accounted for, or nil.")
+
 (defvar-local life-ls--encode-function #'life-ls--sendable
   "The function that makes this buffer's text fit for the daemon.")
 
@@ -25,6 +31,21 @@
 
 (defvar-local life-ls--catch-up-planned nil
   "Non-nil from an edit until `life-ls--catch-up-function' is called.")
+
+(defun life-ls--silently (function)
+  "Call FUNCTION on the whole buffer, unseen by hooks, undo and the daemon."
+  (let ((in-step (eql life-ls--tick (buffer-chars-modified-tick)))
+        (life-ls--own-change t)
+        (inhibit-quit t))
+    (with-silent-modifications (life-ls--widened (funcall function)))
+    (when in-step (setq life-ls--tick (buffer-chars-modified-tick)))))
+
+(defun life-ls--account-for-frame (_result)
+  "Take what has changed since the flush before a frame for that frame."
+  (unless (eql life-ls--tick (buffer-chars-modified-tick))
+    (setq life-ls--tick (buffer-chars-modified-tick))
+    ;; The frame has moved the text that the undo of earlier edits refers to.
+    (when (consp buffer-undo-list) (setq buffer-undo-list nil))))
 
 (defun life-ls--before-change (beg end)
   "Note that the text from BEG to END is about to change."
@@ -81,20 +102,23 @@ One that cannot be told exactly is left for `life-ls--flush' to find."
   "Arrange to look at an edit once its command is done."
   (unless (or life-ls--own-change life-ls--catch-up-planned)
     (setq life-ls--catch-up-planned t)
-    (life-ls--soon #'life-ls--catch-up (current-buffer))))
+    (life-ls--later 0 #'life-ls--catch-up (current-buffer))))
 
 (defun life-ls--track-changes ()
   "Report this buffer's edits from now on."
+  (unless life-ls--tick (setq life-ls--tick (buffer-chars-modified-tick)))
   (add-hook 'life-ls--prepare-hook #'life-ls--flush 0 t)
   ;; A frame that an edit has overtaken then has an old version.
   (add-hook 'life-ls--result-functions #'life-ls--flush -50 t)
+  (add-hook 'life-ls--result-functions #'life-ls--account-for-frame 10 t)
   (add-hook 'before-change-functions #'life-ls--before-change 100 t)
   (add-hook 'after-change-functions #'life-ls--after-change -100 t)
   (add-hook 'after-change-functions #'life-ls--plan-catch-up 100 t))
 
 (defun life-ls--untrack-changes ()
   "Undo `life-ls--track-changes'."
-  (setq life-ls--changes nil)
+  (setq life-ls--changes nil life-ls--tick nil)
+  (remove-hook 'life-ls--result-functions #'life-ls--account-for-frame t)
   (remove-hook 'life-ls--prepare-hook #'life-ls--flush t)
   (remove-hook 'life-ls--result-functions #'life-ls--flush t)
   (remove-hook 'before-change-functions #'life-ls--before-change t)

@@ -4,14 +4,25 @@
 
 ;;; Commentary:
 
-;; The rule, copying and help, for text and canvas alike.
+;; The rule, speed, copying and help, for text and canvas alike.
 
 ;;; Code:
 
-(require 'life-ls-play)
+(require 'life-ls)
+(require 'life-ls-trouble)
 
 (defvar life-ls--rule-history nil
   "The rules that have been asked for.")
+
+(defun life-ls--request (method parameters &optional seconds)
+  "Send the request METHOD with PARAMETERS and return its result.
+Signal an error if it fails or takes more than SECONDS."
+  (let ((call (life-ls--call method parameters)))
+    (unless (life-ls--wait call seconds)
+      (user-error "The life-ls daemon does not answer: try M-x life-ls-restart"))
+    (when (life-ls--call-code call)
+      (life-ls--fail (life-ls--call-message call)))
+    (life-ls--call-result call)))
 
 (defun life-ls--text-game ()
   "Return the game on this buffer's text, which must have one."
@@ -70,6 +81,38 @@
   (interactive)
   (kill-new (life-ls--export "rle"))
   (message "Copied the RLE"))
+
+;;;; Speed, and long steps
+
+(defun life-ls--change-speed (action)
+  "Change the speed by the daemon's ACTION, and say what it now is."
+  (life-ls--act action)
+  (when (and life-ls--game (not (life-ls--playing-p)))
+    (message "Speed %s.  Type p to play" (life-ls--speed-label))))
+
+(defun life-ls-faster ()
+  "Play twice as fast."
+  (interactive)
+  (life-ls--change-speed "faster"))
+
+(defun life-ls-slower ()
+  "Play half as fast."
+  (interactive)
+  (life-ls--change-speed "slower"))
+
+(defun life-ls--announce-long-step (&optional progress)
+  "Say that a step is running in the background, and its PROGRESS if known."
+  (life-ls--echo (format "Working%s.  Type p to halt" (if progress (concat ": " progress) ""))))
+
+(defun life-ls--show-progress (method parameters)
+  "Show the progress of a long step, if METHOD and PARAMETERS report it."
+  (when-let* (((eq method '$/progress))
+              (value (plist-get parameters :value))
+              ((equal (plist-get value :kind) "report")))
+    (life-ls--announce-long-step
+     (or (plist-get value :message) (format "%s%%" (plist-get value :percentage))))))
+
+(add-hook 'life-ls--news-functions #'life-ls--show-progress)
 
 ;;;; Help
 
@@ -145,11 +188,12 @@ Wait for its end, until which its journal entries count as being played."
   (life-ls--connect)
   (message "Restarted life-ls"))
 
-(defun life-ls--play-built-in ()
+;;;###autoload
+(defun life-ls-built-in ()
   "Run the `life' that comes with Emacs, even if `life-ls' overrides it."
+  (interactive)
   (require 'life)
-  (let ((advised (advice-member-p #'life-ls 'life))
-        (current-prefix-arg nil))
+  (let ((advised (advice-member-p #'life-ls 'life)))
     (advice-remove 'life #'life-ls)
     (unwind-protect (call-interactively #'life)
       (when advised (advice-add 'life :override #'life-ls)))))

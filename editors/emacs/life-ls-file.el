@@ -88,7 +88,8 @@
     `(let ((,open (progn (life-ls--connect) life-ls--uri)))
        (unwind-protect
            (save-current-buffer
-             (if ,open (life-ls--flush) (life-ls--open-file))
+             (cond ((not ,open) (life-ls--open-file))
+                   (life-ls--tick (life-ls--flush)))
              ,@body)
          (unless ,open (life-ls--close-document))))))
 

@@ -12,8 +12,9 @@
 (require 'life-ls-server)
 
 (defvar life-ls-speed)
+(autoload 'life-ls--fail "life-ls-trouble")
 (autoload 'life-ls--deliver-failure "life-ls-trouble")
-(autoload 'life-ls--announce-long-step "life-ls-play")
+(autoload 'life-ls--announce-long-step "life-ls-commands")
 
 (cl-defstruct (life-ls--game (:constructor life-ls--make-game) (:copier nil))
   "A game in the daemon."
@@ -23,19 +24,16 @@
   calls      ; those in flight, oldest first
   inputs     ; those that wait for the calls, newest first
   surface    ; where they were made
-  timer      ; for the next frame
-  (on-reply #'life-ls--await) ; acts on a reply that nobody waits for
+  due        ; the time of the next frame, while it plays
   (speed life-ls-speed)) ; nil once the daemon has been told
 
-(defconst life-ls--no-game 1 "The error code for a document that has no game.")
 (defconst life-ls--patience 0.5 "The seconds for which a key waits for its result.")
-(defconst life-ls--gc-threshold (1+ (* 16 1024 1024)) "The least `gc-cons-threshold' in a game.")
-(defvar life-ls--gc-threshold-before nil "The value of `gc-cons-threshold' before any game.")
 (defvar life-ls--games nil "The games that are on.")
-(defvar life-ls--reply-functions nil "Functions called with a game when it has had a reply.")
 (defvar life-ls--echoed nil "The last text of `life-ls--echo'.")
+(defvar life-ls--events-before 0 "The number of input events before the last game began.")
 (defvar life-ls--accept-keys #'ignore "The function that ends `life-ls--ignore-late-keys'.")
 (defvar-local life-ls--game nil "The game that this buffer shows.")
+(defvar-local life-ls--borrowed nil "The variables that the game set, as (VARIABLE LOCAL VALUE).")
 (defvar-local life-ls--surface "text" "The daemon's name for this buffer's kind of view.")
 (defvar-local life-ls--prepare-hook nil "Hook run before a command is sent.")
 (defvar-local life-ls--result-functions nil "Functions called with a command's result.")
@@ -54,14 +52,18 @@
       (with-current-buffer buffer
         (apply #'run-hook-with-args hook arguments)))))
 
+(defun life-ls--borrow (variable value)
+  "Give VARIABLE the VALUE in this buffer until the game is over."
+  (unless (assq variable life-ls--borrowed)
+    (push (list variable (local-variable-p variable) (symbol-value variable)) life-ls--borrowed))
+  (set (make-local-variable variable) value))
+
 (defun life-ls--join (game)
   "Make this buffer one that displays GAME."
   (funcall life-ls--accept-keys)
   ;; With the default threshold, collecting would take a third of the time.
-  (when (< gc-cons-threshold life-ls--gc-threshold)
-    (setq life-ls--gc-threshold-before gc-cons-threshold
-          gc-cons-threshold life-ls--gc-threshold))
-  (setq life-ls--game game)
+  (life-ls--borrow 'gc-cons-threshold (max gc-cons-threshold (* 16 1024 1024)))
+  (setq life-ls--game game life-ls--events-before num-nonmacro-input-events)
   (cl-callf append (life-ls--game-buffers game) (list (current-buffer)))
   (cl-pushnew game life-ls--games))
 
@@ -71,10 +73,7 @@
     (setq life-ls--game nil)
     (when (get-buffer "*life-ls help*") (quit-windows-on "*life-ls help*" t))
     (unless (cl-callf2 remq (current-buffer) (life-ls--game-buffers game))
-      (setq life-ls--games (remq game life-ls--games))
-      ;; Any other value has been set by someone else.
-      (when (and (not life-ls--games) (= gc-cons-threshold life-ls--gc-threshold))
-        (setq gc-cons-threshold life-ls--gc-threshold-before)))))
+      (setq life-ls--games (remq game life-ls--games)))))
 
 (defun life-ls--lose (game reason)
   "Tell the buffers of GAME that it is gone, for REASON."
@@ -87,6 +86,11 @@
   "Return FIELD of the status or the controller's report of this buffer's game."
   (let ((game (life-ls--current-game)))
     (plist-get (append (life-ls--game-status game) (life-ls--game-report game)) field)))
+
+(defun life-ls--speed-label ()
+  "Return the speed of this buffer's game, as text."
+  (let ((speed (or (life-ls--status :speed) life-ls-speed)))
+    (format (if (< speed 10) "%.2g/s" "%.0f/s") speed)))
 
 (defun life-ls--playing-p ()
   "Return non-nil if this buffer's game is playing."
@@ -103,7 +107,7 @@
                                 `(:workDoneToken ,uri
                                   ,@(apply #'life-ls--command command uri
                                            (append arguments (life-ls--game-arguments game))))
-                                (apply-partially (life-ls--game-on-reply game) game 0))))
+                                (apply-partially #'life-ls--keep-up game))))
       (cl-callf append (life-ls--game-calls game) (list call)))))
 
 (defun life-ls--send-inputs (game)
@@ -118,7 +122,10 @@
   (let* ((result (life-ls--call-result call))
          (report (plist-get result :report)))
     (when report (setf (life-ls--game-report game) report))
-    (run-hook-with-args 'life-ls--reply-functions game)
+    (setf (life-ls--game-due game)
+          (when-let* ((wait (plist-get (life-ls--game-report game) :nextFrameMs)))
+            (time-add nil (time-convert (/ wait 1000.0) 'list))))
+    (when-let* ((due (life-ls--game-due game))) (life-ls--later due #'life-ls--keep-up game))
     (pcase (life-ls--call-code call)
       ('nil (setf (life-ls--game-status game) (plist-get result :status))
             (life-ls--tell game 'life-ls--result-functions result)
@@ -133,6 +140,21 @@
     (when (and (life-ls--game-inputs game) (not (life-ls--game-calls game)))
       (life-ls--send-inputs game)))
   (not (life-ls--game-calls game)))
+
+(defun life-ls--shown-p (buffer)
+  "Return non-nil if BUFFER is in a window, other than a daemon's invisible one."
+  (seq-some (lambda (window) (not (and (daemonp) (eq (window-frame window) terminal-frame))))
+            (get-buffer-window-list buffer nil t)))
+
+(defun life-ls--keep-up (game)
+  "Act on GAME's replies, and ask for a frame if one is due.  Unseen, it halts."
+  (when (and (life-ls--await game 0)
+             (life-ls--game-due game) (not (time-less-p nil (life-ls--game-due game))))
+    (unless (seq-some #'life-ls--shown-p (life-ls--game-buffers game))
+      (push '(:type "action" :action "halt") (life-ls--game-inputs game)))
+    (life-ls--send-inputs game)
+    ;; Draw the last frame while the daemon works on the next.
+    (redisplay)))
 
 (defun life-ls--input (input &optional urgent)
   "Give INPUT to this buffer's game, at once if URGENT, and return the game."
@@ -186,6 +208,11 @@ A long step goes on in the background, and \\[life-ls-play] halts it."
   (interactive "p")
   (life-ls-step (- (or generations 1))))
 
+(defun life-ls-play ()
+  "Play one generation after another, or halt if the game is running."
+  (interactive)
+  (life-ls--act "playOrHalt"))
+
 (defun life-ls--keymap (parent bindings)
   "Return a keymap under PARENT with BINDINGS, each of them (COMMAND . KEYS)."
   (let ((map (make-composed-keymap nil parent)))
@@ -200,20 +227,6 @@ A long step goes on in the background, and \\[life-ls-play] halts it."
                          (life-ls-erase "e") (life-ls-workbench "w")
                          (life-ls-copy-picture "C-c C-w") (life-ls-copy-rle "C-c C-r")))
   "The keys that the text game and the canvas share.")
-
-(defconst life-ls--game-menu
-  '(["Step" life-ls-step]
-    ["Step Back" life-ls-step-back]
-    ["Play" life-ls-play :label (if (life-ls--playing-p) "Halt" "Play")]
-    ["Faster" life-ls-faster]
-    ["Slower" life-ls-slower]
-    "--"
-    ["Set Rule..." life-ls-set-rule]
-    ["Erase All Cells" life-ls-erase]
-    ["Copy as Picture" life-ls-copy-picture]
-    ["Copy as RLE" life-ls-copy-rle]
-    ["Open in Workbench" life-ls-workbench])
-  "The menu items that the text game and the canvas share.")
 
 (defvar life-ls--mouse-map
   (let ((map (make-sparse-keymap)))
@@ -230,23 +243,37 @@ A long step goes on in the background, and \\[life-ls-play] halts it."
     (overlay-put overlay 'keymap map)
     overlay))
 
+(defun life-ls--late-key ()
+  "Say why the last key does nothing."
+  (interactive)
+  (message "That key is ignored as one of the game's.  Type any other first"))
+
+(defun life-ls--late-key-map (keys)
+  "Return a keymap in which KEYS do nothing."
+  ;; In a terminal ESC is a prefix, so one or two spare ones join the next key.
+  (let ((map (make-sparse-keymap)) (escape (memq 'escape keys)))
+    (when escape (define-key map "\e\e\e" #'life-ls--late-key))
+    (dolist (prefix (if escape '("" "\e" "\e\e") '("")) map)
+      (dolist (key keys) (define-key map (vconcat prefix (list key)) #'life-ls--late-key)))))
+
 (defun life-ls--ignore-late-keys (map &optional lasting)
-  "Ignore the keys of MAP, until another is typed or none has been for a second.
-They were meant for a game that is gone, and would land in the user's text.
-If LASTING, a rest does not end it."
+  "Ignore the keys of MAP until another is typed, as they would land in the text.
+Unless LASTING, a rest frees all but y, q and those that were played with."
   (funcall life-ls--accept-keys)
-  (let ((late (make-sparse-keymap))
-        ;; In a terminal ESC is a prefix, so one or two spare ones join the next key.
-        (prefixes (if (lookup-key map [escape]) '("" "\e" "\e\e") '(""))))
-    (when (cdr prefixes) (define-key late "\e\e\e" #'ignore))
-    (map-keymap (lambda (key _)
-                  (when (or (memq key '(?\C-g escape left right up down))
-                            (and (characterp key) (>= key ?\s)))
-                    (dolist (prefix prefixes) (define-key late (vconcat prefix `(,key)) #'ignore))))
-                map)
+  (let* ((keys (cl-loop for key being the key-codes of map using (key-bindings binding)
+                        when (and (commandp binding) (or (characterp key) (eq key 'escape)))
+                        collect key))
+         (late (life-ls--late-key-map keys)))
     (setq life-ls--accept-keys (set-transient-map late t))
     (unless lasting
-      (run-with-idle-timer (time-add (or (current-idle-time) 0) 1) nil life-ls--accept-keys))))
+      (run-with-idle-timer (time-add (or (current-idle-time) 0) 2) nil
+                           #'life-ls--free-unplayed-keys late keys))))
+
+(defun life-ls--free-unplayed-keys (map keys)
+  "Leave in MAP only y, q and those KEYS that were typed since the game began."
+  (let* ((count (- num-nonmacro-input-events life-ls--events-before))
+         (played (cl-substitute 'escape ?\e (last (append (recent-keys) nil) count))))
+    (setcdr map (cdr (life-ls--late-key-map (seq-intersection keys `(?y ?q ,@played)))))))
 
 (provide 'life-ls-game)
 ;;; life-ls-game.el ends here

@@ -1,4 +1,4 @@
-;;; life-ls-keep.el --- Keep a game's picture, or save the buffer behind it  -*- lexical-binding: t; -*-
+;;; life-ls-keep.el --- Keep a game's picture  -*- lexical-binding: t; -*-
 
 ;; SPDX-License-Identifier: MIT OR Apache-2.0
 
@@ -10,15 +10,9 @@
 
 (require 'life-ls-file)
 (require 'life-ls-pause)
+(require 'life-ls-region)
 
 (declare-function life-ls--finish "life-ls-buffer")
-
-(defun life-ls--save-source ()
-  "Save the buffer that this is a copy of."
-  (interactive)
-  (unless (buffer-live-p life-ls--source)
-    (user-error "Nothing to save: the buffer that this game came from has been killed"))
-  (with-current-buffer life-ls--source (call-interactively #'save-buffer)))
 
 (defun life-ls--hidden-text-p (beg end)
   "Return non-nil if any text from BEG to END is hidden, or shown as other text."
@@ -26,36 +20,74 @@
     (setq beg (next-char-property-change beg end)))
   (< beg end))
 
-(defun life-ls--picture-lines ()
-  "Return the lines of this copy that the picture lies on."
+(defun life-ls--picture-bounds ()
+  "Return (BEG END) for the lines of this copy that the picture lies on."
   (save-excursion
     (goto-char (overlay-start life-ls--picture))
-    (buffer-substring-no-properties
-     (line-beginning-position)
-     (progn (goto-char (overlay-end life-ls--picture))
-            (if (or life-ls--columns (not (bolp))) (line-beginning-position 2) (point))))))
+    (list (line-beginning-position)
+          (progn (goto-char (overlay-end life-ls--picture))
+                 (if (or life-ls--columns (not (bolp))) (line-beginning-position 2) (point))))))
+
+(defun life-ls--of-picture (list)
+  "Return the picture's part of LIST, which begins with an item for each row."
+  ;; The picture may have gained rows, but those before and after it cannot have.
+  (pcase-let ((`(,beg ,end) (life-ls--picture-bounds)))
+    (butlast (nthcdr (count-lines (point-min) beg) list) (count-lines end (point-max)))))
+
+(defun life-ls--source-span ()
+  "Return (BEG END) for the text of this copy's buffer that the picture stands for."
+  (let ((starts (life-ls--of-picture life-ls--source-rows)))
+    (mapcar #'marker-position (cons (car starts) (last starts)))))
+
+(defun life-ls--unwrap-row (row beg end)
+  "Return a copy's ROW as it is to replace this buffer's from BEG to END."
+  (cond ((eq (char-before end) ?\n) (concat row "\n"))
+        ((= end (point-max)) row)
+        ;; The line goes on, and its rest must neither move up nor join the picture.
+        (t (let ((old (buffer-substring-no-properties beg end)))
+             (concat row (make-string (max (- (string-width old) (string-width row))
+                                           (if (and (string-suffix-p " " old)
+                                                    (string-suffix-p "*" row))
+                                               1 0))
+                                      ?\s))))))
+
+(defun life-ls--rectangle-lines ()
+  "Return the lines of this copy's rectangle, less wrapping and prefixes."
+  (let ((rows (butlast (split-string (apply #'buffer-substring-no-properties
+                                            (life-ls--picture-bounds))
+                                     "\n")))
+        (starts (life-ls--of-picture life-ls--source-rows))
+        (prefixes (life-ls--of-picture life-ls--prefix-lengths)))
+    (unless (= (length rows) (length prefixes))
+      (user-error "Not kept: the rectangle has gained or lost a line"))
+    (with-current-buffer life-ls--source
+      (life-ls--widened
+        (cl-loop for row in rows for prefix in prefixes for (beg end) on starts
+                 concat (life-ls--unwrap-row (substring row (min prefix (length row))) beg end))))))
+
+(defun life-ls--whole-lines ()
+  "Return this copy's picture, as lines to stand by themselves in its buffer."
+  (pcase-let ((picture (apply #'buffer-substring-no-properties (life-ls--picture-bounds)))
+              (`(,beg ,end) (life-ls--source-span)))
+    (with-current-buffer life-ls--source
+      (life-ls--widened
+        ;; A window can start in the middle of a wrapped line.
+        (concat (if (memq (char-before beg) '(nil ?\n)) "" "\n")
+                (if (and (= end (point-max)) (not (memq (char-before end) '(nil ?\n))))
+                    (string-remove-suffix "\n" picture)
+                  picture))))))
 
 (defun life-ls--covers-hidden-text-p ()
   "Return non-nil if this copy's picture stands for lines with hidden text."
-  (pcase-let ((`(,beg ,end) life-ls--source-span))
+  (let ((span (life-ls--source-span)))
     (with-current-buffer life-ls--source
-      (life-ls--widened (life-ls--hidden-text-p (+ beg) (+ end))))))
+      (life-ls--widened (apply #'life-ls--hidden-text-p span)))))
 
 (defun life-ls--doubt-about-keeping ()
   "Return why the user might not want this copy's picture in its buffer, or nil."
-  (pcase-let ((`(,beg ,end) life-ls--source-span)
-              (tick life-ls--source-tick)
-              (rectangle life-ls--columns)
-              (hidden (life-ls--covers-hidden-text-p))
-              (rows (cl-count ?\n (life-ls--picture-lines))))
-    (with-current-buffer life-ls--source
-      (life-ls--widened
-        (cond ((/= tick (buffer-chars-modified-tick))
-               (format "%s has changed since the game began" (buffer-name)))
-              (hidden "The picture covers folded or hidden text")
-              ((and rectangle (or (/= rows (count-lines beg end)) line-prefix
-                                  (text-property-not-all beg end 'line-prefix nil)))
-               "The text beside the picture will be wrapped and indented as it is shown"))))))
+  (cond ((/= life-ls--source-tick (buffer-chars-modified-tick life-ls--source))
+         (format "%s has changed since the game began" (buffer-name life-ls--source)))
+        ((life-ls--covers-hidden-text-p) "The picture covers folded or hidden text")))
 
 (defun life-ls--journal-text (beg end)
   "Put this buffer's text in the journal, which is about to change from BEG to END.
@@ -74,12 +106,9 @@ Return non-nil if it is there, and nil if it is to stay out."
   (life-ls--widened
     (undo-boundary)
     (atomic-change-group
-      (when (and (= end (point-max)) (not (memq (char-before end) '(nil ?\n))))
-        (setq picture (string-remove-suffix "\n" picture)))
       (goto-char beg)
       (delete-region beg end)
-      ;; A window can start in the middle of a wrapped line.
-      (insert (if (bolp) "" "\n") picture))
+      (insert picture))
     (undo-boundary)))
 
 (defun life-ls--keep-in-source ()
@@ -92,11 +121,13 @@ Return non-nil if the journal has the text that it replaces."
     ;; A whole word is needed, because `y' may still be held.
     (unless (let ((use-short-answers nil)) (yes-or-no-p (concat doubt ".  Keep it all the same? ")))
       (user-error "Not kept")))
-  (pcase-let ((picture (life-ls--picture-lines))
-              (`(,beg ,end) life-ls--source-span))
+  (pcase-let ((picture (if life-ls--columns (life-ls--rectangle-lines) (life-ls--whole-lines)))
+              (`(,beg ,end) (life-ls--source-span)))
     (prog1 (with-current-buffer life-ls--source
-             (prog1 (life-ls--journal-text beg end)
-               (life-ls--write-picture picture beg end)))
+             ;; Timers run while the journal is written, and may change the buffer.
+             (let ((beg (copy-marker beg)) (end (copy-marker end)))
+               (prog1 (life-ls--journal-text beg end)
+                 (life-ls--write-picture picture beg end))))
       (life-ls--close-copy))))
 
 (defun life-ls--keep-copy ()
@@ -121,7 +152,7 @@ One undo brings the text back."
         (source life-ls--source))
     (unwind-protect
         (message "%s" (cond ((not source) (life-ls--finish 'keep) undo)
-                            ((not (and life-ls--source-span (buffer-live-p source)
+                            ((not (and life-ls--source-rows (buffer-live-p source)
                                        (not (buffer-local-value 'buffer-read-only source))))
                              (life-ls--keep-copy)
                              "Kept the picture in a buffer of its own")

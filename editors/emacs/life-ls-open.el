@@ -9,6 +9,7 @@
 
 ;;; Code:
 
+(require 'life-ls-commands)
 (require 'life-ls-file)
 
 (autoload 'life-ls--canvas-create "life-ls-canvas")

@@ -121,18 +121,27 @@
     (life-ls--overwrite-in-picture)
     (add-hook 'life-ls--result-functions #'life-ls--mark-picture 90 t)
     (add-hook 'post-command-hook #'life-ls--overwrite-in-picture 90 t)
-    (add-hook 'life-ls--resume-hook #'life-ls--unpause nil t)
     ;; A held `n' would fill the picture's row, and run on past its edge.
-    (life-ls--ignore-late-keys '(keymap (?n . life-ls-pause)))
+    (life-ls--ignore-late-keys '(keymap (?n . life-ls-pause)) t)
     (message "%s" (substitute-command-keys
                    "Paused: type * and SPC to edit.  \\[life-ls] resumes"))))
 
-(defun life-ls--resume ()
-  "Take this buffer's game back to its prompt, or say that it is over."
+(defun life-ls--return-to (copy)
+  "Select COPY, which is of this buffer, and have it come back to the present view."
+  (life-ls--take-selection)
+  (let ((view (list (copy-marker (window-start)) (point-marker) (window-hscroll))))
+    (pop-to-buffer copy '((display-buffer-reuse-window display-buffer-same-window)))
+    (setq life-ls--source-view view)))
+
+(defun life-ls--resume (&optional copy reason)
+  "Take the game of this buffer, or of its COPY, back to its prompt.
+If the game is over, say so, with the REASON if there is one."
+  (when copy (life-ls--return-to copy))
+  (life-ls--unpause)
   (life-ls--go-to-prompt)
   (if life-ls--game
       (life-ls--act "halt")
-    (message "This game is over.  Type q to go back to your text")))
+    (message "%s.  Type q to go back to your text" (or reason "This game is over"))))
 
 (provide 'life-ls-pause)
 ;;; life-ls-pause.el ends here

@@ -8,6 +8,7 @@
 
 ;;; Code:
 
+(require 'life-ls-commands)
 (require 'life-ls-file)
 
 (declare-function diff-buffers "diff")

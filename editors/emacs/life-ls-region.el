@@ -11,6 +11,9 @@
 (require 'life-ls)
 (require 'rect)
 
+(defvar-local life-ls--prefix-lengths nil
+  "For each row of a copy with a rectangle, the length of its line or wrap prefix.")
+
 (defun life-ls--take-selection ()
   "Deselect the region, and return it as (BEG END COLUMNS), or nil if empty.
 COLUMNS is [LEFT RIGHT] for a rectangle.  Otherwise it is whole lines."
@@ -40,6 +43,10 @@ COLUMNS is [LEFT RIGHT] for a rectangle.  Otherwise it is whole lines."
 (defun life-ls--columns-in-copy (columns beg end from to)
   "Return the COLUMNS of the rectangle from BEG to END, as this copy has them.
 Here it lies from FROM to TO.  Wrapping or a prefix may have moved a corner."
+  (let ((starts (butlast life-ls--source-rows)))
+    (setq life-ls--prefix-lengths
+          (with-current-buffer life-ls--source
+            (mapcar (lambda (start) (length (life-ls--shown-text start start))) starts))))
   (let ((here (life-ls--corner-columns from to)))
     (if (equal here (with-current-buffer life-ls--source (life-ls--corner-columns beg end)))
         columns

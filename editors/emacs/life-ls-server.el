@@ -6,7 +6,7 @@
 
 ;; One daemon serves every buffer, over a connection of its own.  Replies
 ;; arrive in a process filter, where it is not safe to edit or to send.  They
-;; are stored there, and acted on by whoever waits or by `life-ls--soon'.
+;; are stored there, and acted on by whoever waits or by `life-ls--later'.
 
 ;;; Code:
 
@@ -14,7 +14,6 @@
 (require 'jsonrpc)
 (require 'subr-x)
 
-(autoload 'life-ls--fail "life-ls-trouble")
 (autoload 'life-ls--find-program-off-path "life-ls-trouble")
 (defvar life-ls-program)
 (defvar life-ls-max-memory)
@@ -29,12 +28,12 @@
   "A request.  Once DONE it has a RESULT, or the CODE and MESSAGE of an error."
   done result code message)
 
-(defun life-ls--soon (function &rest arguments)
-  "Call FUNCTION with ARGUMENTS from a timer, once no reply is awaited."
-  (run-at-time (if life-ls--awaited 0.005 0) nil
+(defun life-ls--later (time function &rest arguments)
+  "Call FUNCTION with ARGUMENTS at TIME, as for a timer, once no reply is awaited."
+  (run-at-time time nil
                (lambda ()
                  (if life-ls--awaited
-                     (apply #'life-ls--soon function arguments)
+                     (apply #'life-ls--later 0.005 function arguments)
                    (condition-case problem (apply function arguments)
                      (user-error (message "%s" (cadr problem))))))))
 
@@ -69,21 +68,21 @@
                  :name "life-ls" :process life-ls--process
                  :notification-dispatcher
                  (lambda (_ &rest news) (apply #'run-hook-with-args 'life-ls--news-functions news))
-                 :on-shutdown (apply-partially #'life-ls--soon #'life-ls--notice-exit)
+                 :on-shutdown (apply-partially #'life-ls--later 0 #'life-ls--notice-exit)
                  ;; Logging each frame would cost more than drawing it.
                  (if (slot-exists-p 'jsonrpc-connection '-events-buffer-config)
                      '(:events-buffer-config (:size 0))
                    '(:events-buffer-scrollback-size 0))))
-    (let (ready)
-      (unwind-protect
-          (setq ready (life-ls--request
-                       :initialize
-                       `( :processId ,(emacs-pid) :rootUri nil :clientInfo (:name "life-ls.el")
-                          :capabilities ( :general (:positionEncodings ["utf-32"])
-                                          :window (:workDoneProgress t))
-                          :initializationOptions (:managed t :maxMemory ,life-ls-max-memory))
-                       30))
-        (unless ready (delete-process life-ls--process))))
+    (let ((call (life-ls--call
+                 :initialize
+                 `( :processId ,(emacs-pid) :rootUri nil :clientInfo (:name "life-ls.el")
+                    :capabilities ( :general (:positionEncodings ["utf-32"])
+                                    :window (:workDoneProgress t))
+                    :initializationOptions (:managed t :maxMemory ,life-ls-max-memory)))))
+      (unless (and (life-ls--wait call 30) (life-ls--call-result call))
+        (delete-process life-ls--process)
+        (user-error "The life-ls daemon did not start: %s"
+                    (or (life-ls--call-message call) "it does not answer"))))
     (life-ls--notify :initialized (make-hash-table))))
 
 (defun life-ls--transmit (function &rest arguments)
@@ -105,8 +104,7 @@ The function THEN is called soon after a reply that nobody waits for."
                          (life-ls--call-result call) result
                          (life-ls--call-code call) (plist-get failure :code)
                          (life-ls--call-message call) (plist-get failure :message))
-                   (when (and then (not (eq call life-ls--awaited)))
-                     (life-ls--soon then)))))
+                   (when (and then (not (eq call life-ls--awaited))) (life-ls--later 0 then)))))
     (life-ls--transmit #'jsonrpc-async-request method parameters
                        :timeout nil :success-fn finish :error-fn (apply-partially finish nil))
     call))
@@ -128,30 +126,16 @@ The function THEN is called soon after a reply that nobody waits for."
           (life-ls--call-message call) life-ls--stopped))
   (life-ls--call-done call))
 
-(defun life-ls--request (method parameters &optional seconds)
-  "Send the request METHOD with PARAMETERS and return its result.
-Signal an error if it fails or takes more than SECONDS."
-  (let ((call (life-ls--call method parameters)))
-    (unless (life-ls--wait call seconds)
-      (user-error "The life-ls daemon does not answer: try M-x life-ls-restart"))
-    (when (life-ls--call-code call)
-      (life-ls--fail (life-ls--call-message call)))
-    (life-ls--call-result call)))
-
 (defun life-ls--command (command uri &rest arguments)
   "Return the parameters that run COMMAND on URI with the plist ARGUMENTS."
   (list :command command :arguments (vector `(:uri ,uri :returnEdits t ,@arguments))))
 
 ;;;; Documents
 
-(defvar life-ls--own-change nil "Non-nil during a change that is not an edit of the user's.")
 (defvar-local life-ls--uri nil "The URI under which this buffer is open in the daemon.")
 (defvar-local life-ls--version 0 "The version of the text that the daemon was last sent.")
 (defvar-local life-ls--decode-function #'identity "Makes the daemon's text fit for this buffer.")
-(defvar-local life-ls--tick nil "The `buffer-chars-modified-tick' that is accounted for.")
-
-(defvar-local life-ls--anchor nil
-  "A line's start as (TICK POSITION LINE), to count from in a large buffer.")
+(defvar-local life-ls--anchor nil "A line's start as (TICK POSITION LINE), to count from.")
 
 (defun life-ls--current-anchor ()
   "Return (POSITION LINE) for the start of some line of the widened buffer."
@@ -217,14 +201,6 @@ Signal an error if it fails or takes more than SECONDS."
      (mapcar (lambda (edit) (list :range (plist-get edit :range) :text (plist-get edit :newText)))
              (reverse edits)))))
 
-(defun life-ls--silently (function)
-  "Call FUNCTION on the whole buffer, unseen by hooks, undo and the daemon."
-  (let ((in-step (eql life-ls--tick (buffer-chars-modified-tick)))
-        (life-ls--own-change t)
-        (inhibit-quit t))
-    (with-silent-modifications (life-ls--widened (funcall function)))
-    (when in-step (setq life-ls--tick (buffer-chars-modified-tick)))))
-
 (defun life-ls--apply (replacements)
   "Draw the REPLACEMENTS from `life-ls--resolve'.  Point and the windows stay put."
   (when-let* ((first (caar (last replacements))))
@@ -233,11 +209,12 @@ Signal an error if it fails or takes more than SECONDS."
            (windows (get-buffer-window-list nil nil t))
            (starts (mapcar spot (mapcar #'window-start windows))))
       (life-ls--position first)
-      (life-ls--silently (lambda ()
-                           (pcase-dolist (`(,beg ,end ,text) replacements)
-                             (goto-char beg)
-                             (delete-region beg end)
-                             (insert (propertize text 'fontified t 'face 'life-ls-cell)))))
+      (with-silent-modifications
+        (life-ls--widened
+          (pcase-dolist (`(,beg ,end ,text) replacements)
+            (goto-char beg)
+            (delete-region beg end)
+            (insert (propertize text 'fontified t 'face 'life-ls-cell)))))
       ;; The anchor was left above every change, so it is still right.
       (setcar life-ls--anchor (buffer-chars-modified-tick))
       (cl-loop for window in windows for start in starts
@@ -247,7 +224,7 @@ Signal an error if it fails or takes more than SECONDS."
 (defun life-ls--open-document (uri text mode)
   "Open this buffer in the daemon as URI, with TEXT in the language of MODE."
   (life-ls--connect)
-  (setq life-ls--uri uri life-ls--version 0 life-ls--tick (buffer-chars-modified-tick))
+  (setq life-ls--uri uri life-ls--version 0)
   (let ((language (string-remove-suffix "-mode" (symbol-name mode))))
     (life-ls--notify :textDocument/didOpen
                      `(:textDocument (:uri ,uri :version 0 :languageId ,language :text ,text)))))

@@ -12,6 +12,8 @@
 
 (defvar life-ls-program)
 
+(defconst life-ls--no-game 1 "The error code for a document that has no game.")
+
 (defun life-ls--find-program-off-path ()
   "Return the path of the binary in Cargo's folder, or say how to install it."
   ;; An Emacs started from a desktop often lacks the shell's PATH.

@@ -47,8 +47,7 @@
 (defun life-ls--workbench-poll-soon (seconds)
   "Ask for the next screen of this workbench in SECONDS."
   (unless life-ls--poll
-    (setq life-ls--poll (run-at-time seconds nil #'life-ls--soon
-                                     #'life-ls--workbench-poll (current-buffer)))))
+    (setq life-ls--poll (life-ls--later seconds #'life-ls--workbench-poll (current-buffer)))))
 
 (defun life-ls--workbench-resized (window)
   "Fit the workbench in WINDOW to its new size."

@@ -18,7 +18,6 @@
 
 ;;; Code:
 
-(require 'easymenu)
 (require 'flymake)
 (require 'life-ls-game)
 
@@ -71,6 +70,10 @@ The journal is what brings it back after a crash.  Files that match
   "The generations a second at which a game starts playing."
   :type 'number)
 
+(defcustom life-ls-start-playing nil
+  "Non-nil means that \\[life-ls] plays at once, with no prompt."
+  :type 'boolean)
+
 (defcustom life-ls-highlight-births t
   "Non-nil means that cells just born have the face `life-ls-born'."
   :type 'boolean)
@@ -88,22 +91,22 @@ The journal is what brings it back after a crash.  Files that match
 (pcase-dolist (`(,file . ,commands)
                '(("life-ls-canvas" life-ls-canvas)
                  ("life-ls-commands" life-ls-set-rule life-ls-erase life-ls-help life-ls--hint
-                  life-ls-copy-picture life-ls-copy-rle life-ls-about life-ls-restart)
-                 ("life-ls-play" life-ls-play life-ls-faster life-ls-slower)
-                 ("life-ls-keep" life-ls-keep life-ls--save-source)
+                  life-ls-copy-picture life-ls-copy-rle life-ls-about life-ls-restart
+                  life-ls-faster life-ls-slower life-ls-built-in)
+                 ("life-ls-keep" life-ls-keep)
                  ("life-ls-mouse" life-ls--press)
                  ("life-ls-open" life-ls-open)
                  ("life-ls-pattern-mode" life-ls-pattern-mode)
                  ("life-ls-pause" life-ls-pause)
                  ("life-ls-recover" life-ls-recover)
+                 ("life-ls-save" life-ls--save-source life-ls--evil-write life-ls--evil-close)
                  ("life-ls-workbench" life-ls-workbench)))
   (dolist (command commands) (autoload command file nil t)))
 
-(autoload 'life-ls--play-built-in "life-ls-commands")
+(autoload 'life-ls--menu "life-ls-menu" nil nil 'keymap)
 (autoload 'life-ls--play-in-buffer "life-ls-buffer")
 (autoload 'life-ls--resume "life-ls-pause")
 (autoload 'life-ls--short-prompt "life-ls-commands")
-(autoload 'life-ls--speed-label "life-ls-play")
 (autoload 'life-ls--take-selection "life-ls-region")
 (autoload 'life-ls--columns-in-copy "life-ls-region")
 (autoload 'life-ls-check-journal "life-ls-journal")
@@ -128,13 +131,11 @@ The journal is what brings it back after a crash.  Files that match
 (defvar-local life-ls--on nil "Non-nil while this buffer's text is in a game.")
 (defvar-local life-ls--source nil "The buffer that this is a copy of.")
 (defvar-local life-ls--prompting nil "Non-nil while this buffer's game is at its prompt.")
-(defvar-local life-ls--borrowed nil "The variables that the game set, as (VARIABLE LOCAL VALUE).")
 (defvar-local life-ls--picture nil "An overlay from the picture's first cell to its last.")
 (defvar-local life-ls--columns nil "The picture's columns as [LEFT RIGHT], if it is a rectangle.")
 (defvar-local life-ls--keys-overlay nil "The overlay that gives this buffer the game's keys.")
 (defvar-local life-ls--frame-functions nil "Called before a frame, with its ends and replacements.")
 (defvar-local life-ls--quit-function nil "The function that ends the game with the text back.")
-(defvar-local life-ls--resume-hook nil "Hook run on going to the prompt.")
 
 (defvar life-ls-prompt-map
   (life-ls--keymap life-ls-game-map
@@ -144,18 +145,8 @@ The journal is what brings it back after a crash.  Files that match
                      (life-ls-restore "<remap> <keyboard-escape-quit>" "<escape>" "C-g" "q")))
   "The keys of a game at its prompt.")
 
-(defvar life-ls--menu-map (make-sparse-keymap) "The keymap with the menu of a game.")
-
-(easy-menu-define life-ls--menu life-ls--menu-map "The menu of a game."
-  `("Life"
-    ,@life-ls--game-menu
-    ["Open Canvas" life-ls-canvas]
-    "--"
-    ["Pause and Edit" life-ls-pause :visible life-ls--prompting]
-    ["Resume" life-ls :visible (not life-ls--prompting)]
-    ["Keep Picture" life-ls-keep]
-    ["Restore Text" life-ls-restore]
-    ["Help" life-ls-help]))
+(defvar life-ls--menu-map '(keymap (menu-bar keymap (life "Life" keymap . life-ls--menu)))
+  "The keymap with the menu of a game.  Opening the menu loads its items.")
 
 (defun life-ls--prompt ()
   "Return the prompt for this buffer's game, in a form that fits the echo area."
@@ -172,15 +163,8 @@ The journal is what brings it back after a crash.  Files that match
              (eq (current-buffer) (window-buffer)))
     (life-ls--echo (life-ls--prompt))))
 
-(defun life-ls--borrow (variable value)
-  "Give VARIABLE the VALUE in this buffer until the game is over."
-  (unless (assq variable life-ls--borrowed)
-    (push (list variable (local-variable-p variable) (symbol-value variable)) life-ls--borrowed))
-  (set (make-local-variable variable) value))
-
 (defun life-ls--go-to-prompt ()
   "Give this buffer the keys of the prompt."
-  (run-hooks 'life-ls--resume-hook)
   (setq life-ls--prompting t)
   (life-ls--borrow 'buffer-read-only t)
   (life-ls--borrow 'overwrite-mode nil)
@@ -252,9 +236,8 @@ The journal is what brings it back after a crash.  Files that match
              (apply #'move-overlay life-ls--picture ends)
              (life-ls--apply replacements)
              (life-ls--confirm (plist-get result :edits))
-             ;; The frame has moved the text that the undo of earlier edits refers to.
-             (when (and (consp buffer-undo-list) replacements) (setq buffer-undo-list nil))
-             (life-ls--silently (lambda () (life-ls--mark-births (plist-get result :born)))))))
+             (with-silent-modifications
+               (life-ls--widened (life-ls--mark-births (plist-get result :born)))))))
   (life-ls--show-diagnostic)
   (force-mode-line-update)
   (life-ls--show-prompt))
@@ -302,7 +285,7 @@ The journal is what brings it back after a crash.  Files that match
 
 (defvar-local life-ls--rows-function #'life-ls--row-starts "How this buffer is cut into rows.")
 (defvar-local life-ls--source-view nil "Its window's (START POINT HSCROLL).")
-(defvar-local life-ls--source-span nil "Markers round its text that the picture stands for.")
+(defvar-local life-ls--source-rows nil "Markers at the starts of its rows, and at their end.")
 (defvar-local life-ls--source-tick nil "Its `buffer-chars-modified-tick' when it was copied.")
 
 (defun life-ls--shown-text (beg end)
@@ -351,6 +334,9 @@ STARTS are those of its rows."
   :interactive nil
   :after-hook (font-lock-mode -1) ; the text brings its colours with it
   (local-set-key [remap save-buffer] 'life-ls--save-source)
+  (local-set-key [remap evil-write] 'life-ls--evil-write)
+  (local-set-key [remap evil-save-and-close] 'life-ls--evil-close)
+  (local-set-key [remap evil-save-modified-and-close] 'life-ls--evil-close)
   (setq life-ls--quit-function #'life-ls--close-copy)
   (dolist (hook '(kill-buffer-hook change-major-mode-hook life-ls--lost-functions))
     (add-hook hook #'life-ls--end-copy nil t)))
@@ -363,9 +349,7 @@ STARTS are those of its rows."
     (life-ls--part)
     (life-ls--close-document)
     (life-ls--lose game "The game is over")
-    (when reason
-      (life-ls--go-to-prompt)
-      (message "%s.  Type q to go back to your text" reason))))
+    (when reason (life-ls--resume nil reason))))
 
 (defun life-ls--close-copy ()
   "Kill this copy, and put its buffer back in the window as it was."
@@ -394,14 +378,15 @@ That is to begin a game.  If it fails, the copy goes."
                (funcall function))
       (unless (and life-ls--game (life-ls--status :generation)) (life-ls--close-copy)))))
 
-(defun life-ls--looks (top)
-  "Return the variables of a copy of this buffer with TOP at its top, as an alist."
+(defun life-ls--copy-variables (rows top)
+  "Return the variables of a copy of the ROWS, by their start, shown from TOP."
   `((header-line-format . ,(and header-line-format
                                 (string-replace "%" "%%" (format-mode-line header-line-format))))
     (display-line-numbers-width . ,(line-number-display-width))
     (display-line-numbers-offset . ,(if display-line-numbers (1- (line-number-at-pos top)) 0))
     (face-remapping-alist . ,(copy-tree face-remapping-alist))
     (life-ls--source-tick . ,(buffer-chars-modified-tick))
+    (life-ls--source-rows . ,(mapcar #'copy-marker rows))
     (scroll-margin . 0)
     ,@(mapcar (lambda (variable) (cons variable (symbol-value variable)))
               '(display-line-numbers line-spacing tab-width))))
@@ -414,12 +399,12 @@ OPTIONS are more arguments for \"life.start\"."
          (rows (cl-mapcar #'life-ls--shown-text starts (cdr starts)))
          (places (mapcar (lambda (point) (life-ls--copy-position point starts))
                          (list beg end top (point))))
-         (looks (life-ls--looks top))
+         (variables (life-ls--copy-variables starts top))
          (margins (window-margins)))
     (life-ls--play-on-text
      (buffer-name) (mapconcat (lambda (row) (concat row "\n")) rows "")
      (lambda ()
-       (pcase-dolist (`(,variable . ,value) looks) (set (make-local-variable variable) value))
+       (pcase-dolist (`(,variable . ,value) variables) (set (make-local-variable variable) value))
        (cl-decf display-line-numbers-offset (plist-get (nth 2 places) :line))
        (pcase-let ((`(,from ,to ,start ,point) (mapcar #'life-ls--point places)))
          (set-window-margins nil (car margins) (cdr margins))
@@ -427,17 +412,8 @@ OPTIONS are more arguments for \"life.start\"."
          (set-window-start nil start)
          (goto-char point)
          (when columns (setq columns (life-ls--columns-in-copy columns beg end from to)))
-         (add-hook 'life-ls--frame-functions (apply-partially #'life-ls--note-span starts) nil t)
          (life-ls--begin `( :range ,(life-ls--range from to) :journal :json-false
                             :rectangle ,(and columns t) :columns ,columns ,@options)))))))
-
-(defun life-ls--note-span (rows beg end _)
-  "Map the first picture, from BEG to END, to the source by its ROWS."
-  (unless life-ls--source-span
-    (dolist (row (list (if life-ls--columns (line-number-at-pos end) (count-lines 1 end))
-                       (1- (line-number-at-pos beg))))
-      (push (set-marker (make-marker) (car (or (nthcdr row rows) (last rows))) life-ls--source)
-            life-ls--source-span))))
 
 ;;;; The command
 
@@ -459,23 +435,28 @@ OPTIONS are more arguments for \"life.start\"."
 ;;;###autoload
 (defun life-ls (&rest arguments)
   "Play Life on the region, the rectangle, or else the text in the window.
-Each printing character becomes a live cell.  In a paused game, resume.
-Where this overrides `life', a prefix argument to that runs the original.
+Each printing character becomes a live cell.  A game that is on resumes.
+A prefix argument does the opposite of `life-ls-start-playing'.
 
 \\<life-ls-prompt-map>\\[life-ls-step] steps, \\[life-ls-play] plays, \
 \\[life-ls-pause] pauses for editing, \\[life-ls-restore] gives the text back,
 and \\[life-ls-help] lists the other keys.  See also `life-ls-play-in'.
 
 ARGUMENTS from Lisp, such as those of `life', are ignored."
-  (interactive (list :life-ls-play-in life-ls-play-in))
+  (interactive (list :life-ls-play-in life-ls-play-in
+                     :life-ls-play (xor current-prefix-arg life-ls-start-playing)))
   (life-ls--notice-exit)
-  (cond (life-ls--on (life-ls--resume))
-        ((and current-prefix-arg (eq this-command 'life)) (life-ls--play-built-in))
-        (life-ls--game (user-error "This buffer already shows a game"))
-        ((minibufferp) (user-error "Life cannot be played in the minibuffer"))
-        (t (message nil)
-           (unwind-protect (life-ls--start (eq (plist-get arguments :life-ls-play-in) 'copy))
-             (unless life-ls--on (life-ls--ignore-late-keys life-ls-prompt-map))))))
+  (let ((place (plist-get arguments :life-ls-play-in))
+        (copy (seq-find (lambda (it) (eq (buffer-local-value 'life-ls--source it) (current-buffer)))
+                        (buffer-list))))
+    (cond (life-ls--on (life-ls--resume))
+          ((and place copy) (life-ls--resume copy))
+          (life-ls--game (user-error "This buffer already shows a game"))
+          ((minibufferp) (user-error "Life cannot be played in the minibuffer"))
+          (t (message nil)
+             (unwind-protect (life-ls--start (eq place 'copy))
+               (unless life-ls--on (life-ls--ignore-late-keys life-ls-prompt-map))))))
+  (when (and life-ls--game (plist-get arguments :life-ls-play)) (life-ls--act "play")))
 
 (provide 'life-ls)
 ;;; life-ls.el ends here

@@ -4,15 +4,16 @@
 
 ;;; Commentary:
 
-;; Each contestant draws every generation in the same terminal Emacs, in
-;; a window of 200 by 60.  They take turns, and the medians are shown.
+;; Each contestant draws every generation in the same terminal Emacs, in a
+;; window of 200 by 60.  They take turns, and the medians are shown.  The
+;; games in 100 MB run once, because most of their time goes on starting.
 
 ;;; Code:
 
 (require 'life)
 (require 'life-ls-testing)
 
-(defconst life-ls-bench--frames 200
+(defconst life-ls-bench--frames 120
   "The generations in one run.")
 
 (defun life-ls-bench--soup ()
@@ -21,61 +22,93 @@
   (cl-loop repeat 60
            concat (concat (cl-loop repeat 200 collect (if (zerop (random 2)) ?x ?\s)) "\n")))
 
-(defun life-ls-bench--rate (step)
-  "Return how many times a second STEP can be called and its result drawn."
+(defun life-ls-bench--code ()
+  "Return 60 lines of 200 columns of this package's source, with no indentation."
+  (with-temp-buffer
+    (insert-file-contents (expand-file-name "life-ls-original.el" life-ls-testing-sources))
+    (flush-lines "^ *;")
+    (let ((text (string-join (split-string (buffer-string)) " ")))
+      (mapconcat (lambda (line) (concat line "\n")) (seq-take (seq-partition text 200) 60) ""))))
+
+(defun life-ls-bench--measure (run)
+  "Call RUN, whose value is the number of frames that it has drawn.
+Return the frames a second, and Emacs's milliseconds of processor time a frame."
   (redisplay t)
   (garbage-collect)
-  (let ((start (float-time)))
-    (dotimes (_ life-ls-bench--frames)
-      (funcall step)
-      (redisplay t))
-    (/ life-ls-bench--frames (- (float-time) start))))
+  (let* ((start (float-time))
+         (used (get-internal-run-time))
+         (frames (funcall run)))
+    (list (/ frames (- (float-time) start))
+          (/ (* 1000 (float-time (time-subtract (get-internal-run-time) used))) frames))))
 
-(defun life-ls-bench--play ()
-  "Play at one generation a frame and the top rate, and return the rate reached."
+(defun life-ls-bench--stepping (step)
+  "Call STEP for each frame of a run, draw the result, and return their number."
+  (dotimes (_ life-ls-bench--frames)
+    (funcall step)
+    (redisplay t))
+  life-ls-bench--frames)
+
+(defun life-ls-bench--playing ()
+  "Play at one generation a frame and the top rate, and return the frames drawn."
   (setf (life-ls--game-speed life-ls--game) 160)
-  (let ((start (float-time)))
-    (life-ls-play)
-    (while (< (life-ls--status :generation) life-ls-bench--frames)
-      (sit-for 0.05))
-    (/ (life-ls--status :generation) (- (float-time) start))))
+  (life-ls-play)
+  (while (and (life-ls--playing-p) (< (life-ls--status :generation) life-ls-bench--frames))
+    (sit-for 0.05))
+  (life-ls--status :generation))
 
-(defun life-ls-bench--ours (mode playing &optional megabytes place)
-  "Return our rate in the major MODE, either PLAYING or stepping.
-The soup has MEGABYTES of other text above it.  PLACE is for `life-ls-play-in'."
-  (switch-to-buffer (generate-new-buffer "soup"))
-  (funcall mode)
-  (dotimes (_ (* 10000 (or megabytes 0)))
-    (insert (make-string 99 ?x) "\n"))
-  (save-excursion (insert (life-ls-bench--soup)))
+(cl-defun life-ls-bench--ours (&key code stepping (megabytes 0) (place 'copy))
+  "Measure a game on a soup, or on CODE, either playing or STEPPING.
+It has MEGABYTES of other text above it.  PLACE is for `life-ls-play-in'."
+  (switch-to-buffer (generate-new-buffer "bench"))
+  (buffer-disable-undo)
+  (if code (emacs-lisp-mode) (text-mode))
+  (let ((megabyte (string-join (make-list 10000 (concat (make-string 99 ?x) "\n")))))
+    (dotimes (_ megabytes) (insert megabyte)))
+  (save-excursion (insert (if code (life-ls-bench--code) (life-ls-bench--soup))))
   (set-window-start nil (point))
-  (let ((life-ls-play-in (or place 'copy))) (call-interactively #'life-ls))
-  (garbage-collect)
-  (prog1 (if playing (life-ls-bench--play) (life-ls-bench--rate #'life-ls-step))
+  (redisplay t)
+  (let ((life-ls-play-in place)) (call-interactively #'life-ls))
+  (prog1 (life-ls-bench--measure (if stepping
+                                     (apply-partially #'life-ls-bench--stepping #'life-ls-step)
+                                   #'life-ls-bench--playing))
     (life-ls-restore)
     (kill-buffer)))
 
 (defun life-ls-bench--built-in ()
-  "Return the rate of life.el, given the same soup as its pattern."
+  "Measure life.el, given the same soup as its pattern."
   (let ((life-patterns (list (split-string (string-replace "x" "@" (life-ls-bench--soup)) "\n" t))))
     (life-setup))
-  (prog1 (life-ls-bench--rate (lambda ()
-                                (let ((inhibit-read-only t))
-                                  (life-grim-reaper)
-                                  (life-expand-plane-if-needed)
-                                  (life-increment-generation)
-                                  (goto-char life-window-start)
-                                  (recenter 0))))
+  (prog1 (life-ls-bench--measure
+          (apply-partially #'life-ls-bench--stepping
+                           (lambda ()
+                             (let ((inhibit-read-only t))
+                               (life-grim-reaper)
+                               (life-expand-plane-if-needed)
+                               (life-increment-generation)
+                               (goto-char life-window-start)
+                               (recenter 0)))))
     (kill-buffer)))
 
 (defconst life-ls-bench--contestants
-  '(("life.el" life-ls-bench--built-in)
-    ("playing, text-mode" life-ls-bench--ours text-mode t)
-    ("playing, c-mode" life-ls-bench--ours c-mode t)
-    ("playing, in 100 MB" life-ls-bench--ours text-mode t 100)
-    ("stepping, births shown, c-mode" life-ls-bench--ours c-mode nil)
-    ("playing in the buffer, in 100 MB" life-ls-bench--ours text-mode t 100 buffer))
-  "Each contestant as (NAME . CALL), with the peer first.")
+  '(("life.el" 3 life-ls-bench--built-in)
+    ("playing plain text" 3 life-ls-bench--ours)
+    ("playing code" 3 life-ls-bench--ours :code t)
+    ("stepping plain text, births shown" 3 life-ls-bench--ours :stepping t)
+    ("playing in 100 MB" 1 life-ls-bench--ours :megabytes 100)
+    ("playing in the buffer, in 100 MB" 1 life-ls-bench--ours :megabytes 100 :place buffer))
+  "Each contestant as (NAME RUNS . CALL), with the peer first.")
+
+(defun life-ls-bench--run-all ()
+  "Return for each contestant its name and the measure of its median run."
+  (let ((results (mapcar (lambda (it) (list (car it))) life-ls-bench--contestants)))
+    ;; The single runs come last, so that their garbage slows no other.
+    (dolist (round '(3 2 1))
+      (pcase-dolist (`(,name ,runs ,function . ,arguments) life-ls-bench--contestants)
+        (when (<= round runs)
+          (push (life-ls-testing-ask `(apply ',function ',arguments)) (cdr (assoc name results))))))
+    (mapcar (pcase-lambda (`(,name . ,runs))
+              (cons name (nth (/ (length runs) 2) (seq-sort-by #'car #'< runs))))
+            results)))
 
 (defun life-ls-bench ()
   "Run the benchmark, and print a table."
@@ -84,14 +117,11 @@ The soup has MEGABYTES of other text above it.  PLACE is for `life-ls-play-in'."
      (life-ls-testing-terminal
       203 63 `(,@(life-ls-testing-arguments)
                "-l" ,(expand-file-name "dev/life-ls-bench.el" life-ls-testing-sources)))
-     (let* ((rounds (cl-loop repeat 3 collect
-                             (cl-loop for (_ . call) in life-ls-bench--contestants
-                                      collect (life-ls-testing-ask
-                                               `(apply ',(car call) ',(cdr call))))))
-            (rates (apply #'cl-mapcar (lambda (&rest rates) (nth 1 (sort rates #'<))) rounds)))
-       (princ (format "Emacs %s: generations drawn a second, and against life.el\n" emacs-version))
-       (cl-loop for (name) in life-ls-bench--contestants for rate in rates
-                do (princ (format "%-36s %5.0f %5.1fx\n" name rate (/ rate (car rates)))))))))
+     (let ((results (life-ls-bench--run-all)))
+       (princ (format "%-36s %9s %8s %11s\n" (concat "Emacs " emacs-version)
+                      "frames/s" "life.el" "CPU a frame"))
+       (pcase-dolist (`(,name ,rate ,cost) results)
+         (princ (format "%-36s %9.0f %7.1fx %8.1f ms\n" name rate (/ rate (cadar results)) cost)))))))
 
 (provide 'life-ls-bench)
 ;;; life-ls-bench.el ends here

@@ -38,8 +38,11 @@
 
 (life-ls-deftest life-ls-works-under-evil
   (life-ls-configuration-tests--open)
-  (life-ls-testing-keys "2j" "4l" "C-v" "3l" "M-x" "life" "Enter")
+  (life-ls-testing-keys "x" "2j" "4l" "C-v" "3l" "M-x" "life" "Enter")
   (life-ls-testing-see "int \\*\\*\\*\\*(void)")
+  (life-ls-testing-keys ":w" "Enter")
+  (life-ls-eventually (string-match-p "\\`op *\n\nint main" (life-ls-testing-bytes "a.c"))
+                      (life-ls-testing-screen))
   (life-ls-testing-keys "n" "i" "Escape")
   (life-ls-eventually (equal (life-ls-testing-ask '(list evil-state last-command))
                              '(normal evil-normal-state)))
@@ -51,7 +54,11 @@
   (life-ls-testing-keys "c" "y")
   (life-ls-testing-see "Generation 1:")
   (life-ls-testing-keys "q" "w" "5j" "4o")
-  (life-ls-testing-see "OOOO"))
+  (life-ls-testing-see "OOOO")
+  (life-ls-testing-ask '(progn (split-window) (switch-to-buffer "a.c") (insert "more") nil))
+  (life-ls-testing-keys "M-x" "life" "Enter" ":wq" "Enter")
+  (life-ls-eventually (string-search "more" (life-ls-testing-bytes "a.c")) (life-ls-testing-screen))
+  (should-not (life-ls-testing-ask '(and (get-buffer "*life: a.c*") t))))
 
 (defun life-ls-configuration-tests--settle ()
   "Wait until the terminal Emacs has read every key that was typed."
@@ -95,12 +102,13 @@
 (life-ls-deftest life-ls-lands-no-key-in-the-text
   (life-ls-configuration-tests--open t)
   (life-ls-configuration-tests--mash-games 8)
-  ;; After a quiet moment the keys are the user's again.
-  (life-ls-testing-keys "M-x" "life" "Enter" "q")
-  (life-ls-testing-see "Your text is back")
-  (life-ls-eventually (life-ls-testing-ask '(not overriding-terminal-local-map)))
-  (life-ls-testing-keys "yqp")
-  (life-ls-testing-see "yqp"))
+  ;; However long a repeat or a slow terminal takes, a rest frees only keys that were not in use.
+  (life-ls-testing-ask '(progn (erase-buffer) (insert "<\n>") (goto-char 2) nil))
+  (life-ls-testing-keys "M-x" "life" "Enter" "b" "q" "Space")
+  (life-ls-testing-see "key is ignored")
+  (life-ls-eventually (life-ls-testing-ask '(eq (key-binding "w") 'self-insert-command)))
+  (life-ls-testing-keys "  qqyb wyq")
+  (life-ls-testing-see "^<wyq\n>"))
 
 (life-ls-deftest life-ls-lands-no-key-in-the-text-in-a-realistic-configuration
   (life-ls-configuration-tests--open)

@@ -105,6 +105,44 @@
   (life-ls-keep)
   (should (equal (buffer-string) "é| * |\r.\n2| * |\ty\n3| * |z")))
 
+(life-ls-deftest life-ls-copy-keeps-a-rectangle-and-no-breaks-or-prefixes
+  (let ((long (make-string 90 ?x)) (after "\n2|abc|y\n"))
+    (pcase-dolist (`(,name ,text ,setup ,kept)
+                   `(("wrapped" ,(concat "1|abc|" long after) nil
+                      ,(concat "1|***|" (make-string 75 ?x) "***" (make-string 12 ?x) "\n2|***|y\n"))
+                     ("prefix" ,(concat "1|abc|x" after) (setq line-prefix "> ") "1|***|x\n2|***|y\n")
+                     ("property" ,(concat "1|abc|x" after) (put-text-property 1 17 'line-prefix "  ")
+                      "1|***|x\n2|***|y\n")))
+      (life-ls-testing-visit name text)
+      (setq display-line-numbers nil)
+      (eval setup t)
+      (life-ls--play-on-copy 3 (- (point-max) 3) [2 5] nil)
+      (life-ls-keep)
+      (should (equal (cons (buffer-name) (buffer-substring-no-properties 1 (point-max)))
+                     (cons name kept))))))
+
+(life-ls-deftest life-ls-copy-keeps-words-apart-where-a-rectangle-ends-a-row
+  (life-ls-testing-visit "a.txt" "a bc d  wrapped\n")
+  ;; A batch Emacs does not wrap at words, so these are the rows.
+  (setq life-ls--rows-function (lambda (&rest _) '(1 6 9 17)))
+  (life-ls--play-on-copy 3 14 [2 5] nil)
+  (life-ls-erase)
+  (life-ls--run life-ls--game "life.setCell" :x 2 :y 1)
+  (life-ls-keep)
+  (should (equal (buffer-string) "a    d   * wr   ed\n")))
+
+(life-ls-deftest life-ls-copy-is-where-a-second-start-goes
+  (life-ls-text-tests--blinker)
+  (life-ls-testing-type "y n")
+  (let ((copy (current-buffer)))
+    (switch-to-buffer "a.txt")
+    (life-ls-testing-start 1 1)
+    (should (eq (window-buffer) copy))
+    (life-ls-testing-type "y")
+    (should (equal (list (length life-ls--games) (life-ls--status :generation)) '(1 2)))
+    (life-ls-testing-type "q")
+    (should (equal (list (buffer-name) (line-number-at-pos) mark-active) '("a.txt" 2 nil)))))
+
 (life-ls-deftest life-ls-copy-asks-before-keeping-in-a-changed-buffer
   (life-ls-text-tests--blinker)
   (with-current-buffer "a.txt" (goto-char 1) (insert "new\n"))

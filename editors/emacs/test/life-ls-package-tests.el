@@ -61,23 +61,30 @@
       (should-not (cl-set-exclusive-or ours table :test #'equal)))))
 
 (life-ls-deftest life-ls-loads-under-a-thousand-lines
-  (life-ls-testing-write "a.txt" "abc\n")
-  (let* ((report '(dolist (feature features)
-                    (when (string-prefix-p "life-ls" (symbol-name feature)) (princ (format "%s\n" feature)))))
-         (loaded (apply #'process-lines life-ls-testing-emacs "--batch"
-                        (life-ls-testing-arguments
-                         '(setq inhibit-message t) '(switch-to-buffer "text") '(insert "abc\n")
-                         '(execute-kbd-macro (kbd "M-x life RET y 5 y b"))
-                         '(unless (= (life-ls--status :generation) 5) (kill-emacs 1))
-                         '(execute-kbd-macro "q") report))))
-    (setq loaded (seq-filter (lambda (line) (string-prefix-p "life-ls" line)) loaded))
-    (should (member "life-ls-server" loaded))
+  (life-ls-testing-write "a.c" "int main(void) {\n\treturn 0; // done\n}\n")
+  ;; The check of the journal belongs to visiting a file.  A slow machine is not a long step.
+  (life-ls-testing-terminal 100 30 (life-ls-testing-arguments
+                                    '(let (find-file-hook) (find-file "a.c") (font-lock-mode))
+                                    '(set 'life-ls--patience 30)))
+  (life-ls-testing-keys "M-x" "life" "Enter" "5yb")
+  (life-ls-testing-see "Generation 4:")
+  (life-ls-testing-keys "p")
+  (life-ls-testing-see "p halts\\|Settled\\|Died")
+  (life-ls-testing-keys "q")
+  (life-ls-testing-see "Your text is back")
+  (let ((loaded (seq-filter (lambda (feature) (string-prefix-p "life-ls" (symbol-name feature)))
+                            (life-ls-testing-ask 'features))))
+    (should (memq 'life-ls-server loaded))
     (with-temp-buffer
       (dolist (name loaded)
-        (insert-file-contents (expand-file-name (concat name ".el") life-ls-testing-sources)))
-      (should (< (count-lines (point-min) (point-max)) 1000))
+        (insert-file-contents (expand-file-name (format "%s.el" name) life-ls-testing-sources)))
+      (ert-info ((format "%s" loaded))
+        (should (< (count-lines (point-min) (point-max)) 1000)))
       ;; Fewer lines must not be had by longer ones.
-      (should-not (re-search-forward "^.\\{101\\}" nil t)))))
+      (should-not (re-search-forward "^.\\{101\\}" nil t))))
+  ;; The menu is there all the same.
+  (life-ls-testing-keys "M-x" "life" "Enter" "M-`" "l")
+  (life-ls-testing-see "Keep Picture"))
 
 (provide 'life-ls-package-tests)
 ;;; life-ls-package-tests.el ends here

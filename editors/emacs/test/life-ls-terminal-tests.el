@@ -78,7 +78,7 @@
 
 (life-ls-deftest life-ls-terminal-reaches-the-built-in-life
   (life-ls-terminal-tests--open "x\n")
-  (life-ls-testing-keys "C-u" "M-x" "life" "Enter")
+  (life-ls-testing-keys "M-x" "life-ls-built-in" "Enter")
   (life-ls-testing-see "Life: generation")
   (life-ls-testing-keys "C-a")
   (life-ls-eventually (life-ls-testing-ask '(and (advice-member-p 'life-ls 'life) t))))

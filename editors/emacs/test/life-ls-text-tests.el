@@ -111,11 +111,20 @@
     (should (equal (faces) '(life-ls-cell life-ls-cell life-ls-cell)))))
 
 (life-ls-deftest life-ls-gives-the-collector-its-threshold-back
-  (let ((gc-cons-threshold 800000))
-    (life-ls-text-tests--blinker)
-    (should (> gc-cons-threshold 800000))
-    (life-ls-testing-type "q")
-    (should (= gc-cons-threshold 800000))))
+  (let ((before gc-cons-threshold))
+    (dolist (life-ls-play-in '(copy buffer))
+      (life-ls-text-tests--blinker)
+      (should (> gc-cons-threshold before))
+      (life-ls-testing-type "q")
+      (should (= gc-cons-threshold before)))))
+
+(life-ls-deftest life-ls-starts-at-once-on-request
+  (life-ls-testing-visit "a.txt" life-ls-text-tests--text)
+  (pcase-dolist (`(,setting ,prefix ,playing) '((nil "C-u" t) (t "" t) (t "C-u" nil)))
+    (let ((life-ls-start-playing setting))
+      (life-ls-testing-type (concat prefix " M-x life-ls RET")))
+    (should (eq (and (life-ls--playing-p) t) playing))
+    (life-ls-restore)))
 
 (life-ls-deftest life-ls-refuses-a-blank-region
   (life-ls-testing-visit "a.txt" "a\n  \n\nb\n")
