@@ -36,6 +36,7 @@ impl<'a> Allowance<'a> {
 
     /// What is left while `held` bytes are kept.
     pub(super) fn less(self, held: usize) -> Self {
+        self.expect_block(held);
         Self { bytes: self.bytes.saturating_sub(held), ..self }
     }
 
@@ -55,8 +56,8 @@ impl<'a> Allowance<'a> {
         if used > self.bytes { Err(self.exceeded()) } else { Ok(()) }
     }
 
-    /// Call this before a block of `bytes` replaces another. If that is a large part of the limit,
-    /// the allocator is told to give freed blocks back to the system.
+    /// A block of `bytes` is held, or is about to replace another. If that is a large part of the
+    /// limit, the allocator is told to give freed blocks back to the system.
     pub(super) fn expect_block(&self, bytes: usize) {
         if self.limit < ROOMY && bytes > (self.limit / 64).max(256 << 10) {
             stop_keeping_freed_blocks();

@@ -179,7 +179,6 @@ fn hash(
     context: &mut RunContext,
     budget: &mut impl WorkBudget,
 ) -> Result<(), Error> {
-    context.allowance.expect_block(cells.memory());
     if let Cells::Tiles(tiles) = cells {
         tiles.forget();
     }
