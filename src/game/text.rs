@@ -154,6 +154,11 @@ pub(crate) fn is_picture_character(character: char) -> bool {
     matches!(character, '*' | ' ' | '\n' | '\r')
 }
 
+/// Whether a character is one that no frame writes, and not white space.
+pub(crate) fn is_letter(character: char) -> bool {
+    character != '*' && !character.is_whitespace()
+}
+
 /// Whether a frame could have written this text.
 pub(crate) fn is_picture(text: &str) -> bool {
     // Every frame is asked about, and a chunk with no early exit is tested many bytes at a time.

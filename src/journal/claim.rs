@@ -13,7 +13,7 @@ use super::entry::{Entry, Header, Holds, LOCK, State, TextKey, WAITING, checksum
 use super::folder::{Journal, create_private, write_private};
 use super::likeness::{Likeness, likeness};
 use super::name::{Name, path_of};
-use super::search::file_holds;
+use super::search::is_saved;
 
 /// The entry of a game that this server plays. If the process dies, the entry is waiting. If the
 /// claim is dropped unreleased, its game never drew anything, and the entry is kept.
@@ -39,8 +39,7 @@ impl Claim {
     pub(crate) fn renew(&mut self, text: &Rope, window: Range<usize>) -> io::Result<()> {
         let journal = Journal::open()?;
         // With the text on the disk nothing can be missed, and a crash must not leave two that wait.
-        if file_holds(self.entry.uri(), text.len_bytes(), || Ok(io::Cursor::new(text.to_string())))
-        {
+        if is_saved(self.entry.uri(), text) {
             self.entry.move_to(State::Kept);
         }
         let holds = if self.entry.holds() == Holds::Text { Holds::Text } else { Holds::Both };
@@ -137,7 +136,7 @@ fn time_of(uri: &Url, text: &Rope, earlier: &[Entry], replaced: Option<&Entry>) 
     };
     if replaced.is_none()
         && let Some(time) = earlier.iter().filter(is_later).map(|entry| entry.header.time).min()
-        && file_holds(uri, text.len_bytes(), || Ok(io::Cursor::new(text.to_string())))
+        && is_saved(uri, text)
     {
         return time.saturating_sub(1);
     }

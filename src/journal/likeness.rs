@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use crate::game::text::is_picture_character;
+use crate::game::text::is_letter;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Likeness {
@@ -62,7 +62,7 @@ fn lines(text: &str) -> Vec<&str> {
 }
 
 fn letters(line: &str) -> impl Iterator<Item = char> {
-    line.chars().filter(|&letter| !is_picture_character(letter) && !letter.is_whitespace())
+    line.chars().filter(|&letter| is_letter(letter))
 }
 
 fn has_letters(line: &str) -> bool {

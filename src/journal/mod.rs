@@ -16,3 +16,4 @@ pub(crate) use claim::Claim;
 pub(crate) use entry::{Entry, Holds, State, TextKey};
 pub(crate) use folder::Journal;
 pub(crate) use name::{Name, is_secret, path_of};
+pub(crate) use search::is_saved;

@@ -85,13 +85,14 @@ impl Entry {
     }
 }
 
+/// Whether a document's file has this text.
+pub(crate) fn is_saved(uri: &Url, text: &Rope) -> bool {
+    file_holds(uri, text.len_bytes(), || Ok(io::Cursor::new(text.to_string())))
+}
+
 /// Whether a document's file has a text of `length` bytes. The file may have a byte order mark and
 /// carriage returns that the editor did not report.
-pub(super) fn file_holds<R: BufRead>(
-    uri: &Url,
-    length: usize,
-    text: impl FnOnce() -> io::Result<R>,
-) -> bool {
+fn file_holds<R: BufRead>(uri: &Url, length: usize, text: impl FnOnce() -> io::Result<R>) -> bool {
     let compare = |path| -> io::Result<bool> {
         let mut saved = BufReader::new(File::open(path)?);
         let mut own = text()?;

@@ -145,8 +145,8 @@ impl DocumentState {
     /// goes to the journal: through [`Self::take_covered`], or else once the editor has made them.
     pub(in crate::server) fn note_cover(&mut self) {
         let has_words = self.frames().is_some_and(FrameSync::has_typed_words);
-        let is_journalled = || self.session.as_ref().and_then(Session::entry).is_some();
-        self.covered = (has_words && is_journalled()).then(|| self.document.clone());
+        let is_journalled = self.session.as_ref().is_some_and(|session| session.is_journalled);
+        self.covered = (has_words && is_journalled).then(|| self.document.clone());
     }
 
     pub(in crate::server) fn take_covered(&mut self) -> Option<Document> {
@@ -233,12 +233,14 @@ impl DocumentState {
             if session.picture_may_be_on_disk {
                 frames.note_saved_picture();
             }
-            let (is_picture, entry) = (session.picture_may_be_on_disk, session.entry());
             tokio::task::spawn_blocking(session.journal_update(&self.document));
-            if is_picture && !self.is_copy {
+            if session.picture_may_be_on_disk && !self.is_copy {
                 // The entry is about to be renewed under another ID.
                 let command = recover_command(&self.document.uri);
-                let name = entry.map_or_else(String::new, |_| format!(", and {command} prints it"));
+                let name = match session.is_journalled {
+                    true => format!(", and {command} prints it"),
+                    false => String::new(),
+                };
                 let message = format!(
                     "The picture was saved, not your text. \"Life: restore text\" brings it back{name}."
                 );

@@ -2,7 +2,8 @@
 
 use tower_lsp::lsp_types::{Diagnostic, DiagnosticSeverity, TextEdit, Url};
 
-use super::verdict::{self, is_letter};
+use super::verdict;
+use crate::game::text::is_letter;
 use crate::journal::{self, Entry, Journal, TextKey};
 use crate::server::document::Document;
 use crate::server::window::{Change, Contents, EditStyle, Tracker, Window};

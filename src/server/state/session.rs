@@ -27,6 +27,8 @@ pub(in crate::server) struct Session {
     pub(in crate::server) player: Option<Control>,
     /// `None` when the journal is off. Shared with the thread that renews it after a save.
     journal: Arc<Mutex<Option<Journalled>>>,
+    /// Known without the lock, which that thread holds while it writes.
+    pub(super) is_journalled: bool,
     pub(super) picture_may_be_on_disk: bool,
 }
 
@@ -56,6 +58,7 @@ impl Session {
             workbench: None,
             player: None,
             journal: Arc::default(),
+            is_journalled: false,
             picture_may_be_on_disk: false,
         }
     }
@@ -65,6 +68,7 @@ impl Session {
         claim.begin();
         let (text, version) = (document.text.clone(), document.version);
         *lock(&self.journal) = Some(Journalled { claim, text, version });
+        self.is_journalled = true;
     }
 
     pub(in crate::server) fn entry(&self) -> Option<Entry> {

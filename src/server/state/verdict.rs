@@ -5,7 +5,7 @@
 
 use std::collections::HashSet;
 
-use crate::game::text;
+use crate::game::text::{self, is_letter};
 use crate::server::window::{Contents, Followed, Window};
 
 /// From this many letters on, what stands in a window is text, even if they are all the same letter.
@@ -143,11 +143,6 @@ pub(super) fn has_words(contents: &Contents) -> bool {
     let mut letters = typed_in.flat_map(|slot| slot.chars()).filter(|&it| is_letter(it));
     let first = letters.next();
     letters.enumerate().any(|(index, letter)| Some(letter) != first || index + 2 >= PROSE)
-}
-
-/// Whether a character is one that no frame writes, and not white space.
-pub(super) fn is_letter(character: char) -> bool {
-    character != '*' && !character.is_whitespace()
 }
 
 pub(super) fn letters(contents: &Contents) -> usize {

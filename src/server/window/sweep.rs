@@ -1,17 +1,15 @@
 //! Whether other text has swept a window away, as a checkout does.
 //!
 //! New text at a window's edge goes outside it, so what the slots hold afterwards cannot tell. This
-//! looks at the lines around them.
+//! looks at the lines around them, and at the file.
 
 use std::collections::HashSet;
 use std::ops::Range;
 
 use super::slots::{Contents, Window};
 use crate::game::text;
+use crate::journal;
 use crate::server::document::Document;
-
-/// How many pieces of the text beside a rectangle are looked for.
-const SIDES: usize = 16;
 
 /// A document before or after some changes.
 pub(super) struct Text<'a> {
@@ -22,10 +20,6 @@ pub(super) struct Text<'a> {
 }
 
 impl Text<'_> {
-    fn hull(&self) -> Range<usize> {
-        self.spans[0].start..self.spans[self.spans.len() - 1].end
-    }
-
     /// The whole lines that some bytes lie in.
     fn lines_at(&self, span: Range<usize>) -> Range<usize> {
         let line = |offset| self.document.line(self.document.text.byte_to_line(offset));
@@ -37,15 +31,6 @@ impl Text<'_> {
         let lines = self.document.slice(self.lines_at(self.changed.clone()));
         let words = text::lines(&lines).map(|(line, _)| line.replace(['*', ' ', '\t'], ""));
         words.filter(|words| !words.is_empty()).collect()
-    }
-
-    /// Some of the text to the left and right of the slots.
-    fn sides(&self) -> Vec<String> {
-        let sides = self.spans.iter().flat_map(|span| {
-            let line = self.lines_at(span.clone());
-            [line.start..span.start, span.end..line.end].map(|side| self.document.slice(side))
-        });
-        sides.filter(|side| !side.trim().is_empty()).take(SIDES).collect()
     }
 }
 
@@ -68,17 +53,6 @@ pub(super) fn is_swept_away(
     }
     let is_blank = |span: &Range<usize>| then.document.slice(span.clone()).trim().is_empty();
     let has_lost_cells = !then.spans.iter().all(is_blank) && !known.iter().any(holds);
-    // A blank picture is known only by the text around it.
-    let (changed, hull) = (&then.changed, then.hull());
-    let is_met = changed.start <= hull.start && hull.end <= changed.end
-        || changed.start < hull.end && hull.start < changed.end;
-    let has_lost_neighbours = is_met && !old.is_empty() && old.is_disjoint(&new);
-    let has_lost_sides = || {
-        let (sides, rows) = (then.sides(), now.document.slice(now.lines_at(now.hull())));
-        !sides.is_empty() && !sides.iter().any(|side| rows.contains(side.trim()))
-    };
-    has_lost_cells
-        || has_lost_neighbours
-        || then.document.text.chars().all(char::is_whitespace)
-        || window.is_rectangle() && has_lost_sides()
+    // A blank picture leaves no trace. But a checkout comes from the disk, as typing does not.
+    has_lost_cells || journal::is_saved(&now.document.uri, &now.document.text)
 }

@@ -64,6 +64,7 @@ impl Desk {
             name,
             uri,
             disk,
+            has_saved_only_letters: false,
             journalled: vec![text],
             is_rectangle: case.columns.is_some(),
             is_on: false,

@@ -102,6 +102,10 @@ impl User<'_> {
         // It could be the original come back, with more text beside it.
         let has_original = now.contains(self.original.trim());
         if shown == self.original && now != shown {
+            // Typing an earlier picture over the original is the same event as an undo.
+            if self.history.contains(&now) && self.has_game() {
+                return Continue(());
+            }
             return self.finish_with_edited_original();
         }
         if (is_at_edge || is_guessed) && moves_lines || has_original {

@@ -1,5 +1,6 @@
 //! The user saves, reloads, checks out, crashes and opens the file elsewhere.
 
+use std::fs;
 use std::ops::ControlFlow::{Break, Continue};
 
 use serde_json::json;
@@ -8,7 +9,7 @@ use super::cases::{Delivery, Save};
 use super::reports::Report;
 use crate::client::Kind;
 
-use super::user::{Flow, User, letters};
+use super::user::{Flow, User, holds, letters};
 
 impl User<'_> {
     pub fn save(&mut self, how: Save) {
@@ -29,6 +30,8 @@ impl User<'_> {
             self.assert_words_are_kept(&before);
         }
         self.disk = self.text().into();
+        self.has_saved_only_letters =
+            !self.shown().contains('*') && !holds(&self.original, self.shown());
         match how {
             Save::Silent => self.editor().write_file(&uri),
             _ => self.editor().save_as_it_is(&uri),
@@ -110,10 +113,12 @@ impl User<'_> {
         let lines = ["Checked out from another branch,", "with other lines in it", ""].join(ending);
         let span = if is_whole { 0..self.text().len() } else { self.window() };
         let was_picture = self.shown() != self.original;
-        self.make(vec![(span, lines)], report);
-        let (uri, checked_out) = (self.uri.clone(), self.text().to_owned());
-        self.editor().write_file(&uri);
+        let (uri, mut checked_out) = (self.uri.clone(), self.text().to_owned());
+        checked_out.replace_range(span.clone(), &lines);
+        self.editor().sync();
+        fs::write(self.desk.editor.path(&self.name), &checked_out).unwrap();
         self.disk.clone_from(&checked_out);
+        self.make(vec![(span, lines)], report);
         assert!(!self.has_game(), "the game goes on over {checked_out:?}");
         assert_eq!(self.editor().save(&uri), checked_out);
         assert!(!was_picture || self.was_told(), "the picture was replaced in silence");
@@ -121,7 +126,7 @@ impl User<'_> {
         Break(())
     }
 
-    pub fn visit(&mut self, restores: bool) {
+    pub fn visit(&mut self, restores: bool) -> Flow {
         self.editor().sync();
         let visitor = &mut self.desk.visitor;
         let uri = visitor.open(&self.name, &self.disk);
@@ -132,6 +137,13 @@ impl User<'_> {
         visitor.close(&uri);
         visitor.sync();
         visitor.heard.clear();
+        // A saved picture whose only cells were typed as letters reads as the user's later text.
+        // `recover FILE` may then print that one, and the text before it must still be listed.
+        if self.has_saved_only_letters {
+            assert!(self.journalled.iter().any(|text| self.is_in_an_entry(text)));
+            return Break(());
+        }
+        Continue(())
     }
 
     pub fn compare(&mut self) {

@@ -29,6 +29,8 @@ pub struct User<'a> {
     /// Each text that those lines have had.
     pub history: Vec<String>,
     pub disk: String,
+    /// The disk has a picture in which every cell was typed as a letter.
+    pub has_saved_only_letters: bool,
     /// The user's whole text at the start, and at each save that the server heard of.
     pub journalled: Vec<String>,
     pub is_rectangle: bool,
@@ -123,7 +125,7 @@ impl User<'_> {
             Action::Crash => self.reopen(true)?,
             Action::Checkout { is_whole, report } => self.check_out(*is_whole, *report)?,
             Action::Recover(report) => self.recover(*report),
-            Action::Visit { restores } => self.visit(*restores),
+            Action::Visit { restores } => self.visit(*restores)?,
             Action::Compare => self.compare(),
         }
         self.after_step()
