@@ -23,6 +23,7 @@ mod game;
 mod journal;
 mod load;
 mod pattern;
+mod render;
 mod server;
 mod workbench;
 

@@ -10,16 +10,33 @@ use std::path::Path;
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
 /// Each layer, and those that it may use.
-const LAYERS: [(&str, &[&str]); 9] = [
+const LAYERS: [(&str, &[&str]); 10] = [
     ("engine", &[]),
     ("pattern", &["engine"]),
     ("analysis", &["engine", "pattern"]),
-    ("game", &["engine", "pattern"]),
+    ("game", &["engine", "pattern", "analysis"]),
+    ("render", &["engine", "pattern", "game"]),
     ("workbench", &["engine", "pattern", "analysis", "game"]),
     ("load", &["engine", "pattern", "game", "workbench"]),
     ("journal", &["engine", "game"]),
-    ("server", &["engine", "pattern", "analysis", "game", "workbench", "load", "journal"]),
-    ("cli", &["engine", "pattern", "analysis", "game", "workbench", "load", "journal", "server"]),
+    (
+        "server",
+        &["engine", "pattern", "analysis", "game", "render", "workbench", "load", "journal"],
+    ),
+    (
+        "cli",
+        &[
+            "engine",
+            "pattern",
+            "analysis",
+            "game",
+            "render",
+            "workbench",
+            "load",
+            "journal",
+            "server",
+        ],
+    ),
 ];
 
 /// A path such as `super::cells::Point`, or a module's from the crate's root.

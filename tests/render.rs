@@ -10,6 +10,7 @@ use tempfile::TempDir;
 fn render(arguments: &str, name: &str) -> Result<Vec<u8>, String> {
     let folder = TempDir::new().unwrap();
     fs::write(folder.path().join("text"), "|\té\n").unwrap();
+    fs::write(folder.path().join("a.rs"), "\"<\"   1\n").unwrap();
     fs::write(folder.path().join("far.rle"), "x = 100003, y = 1\n3o99997b3o!").unwrap();
     let output = Command::new(env!("CARGO_BIN_EXE_life-ls"))
         .current_dir(&folder)
@@ -22,13 +23,16 @@ fn render(arguments: &str, name: &str) -> Result<Vec<u8>, String> {
     file.map_err(|_| String::from_utf8(output.stderr).unwrap())
 }
 
-/// Rows of `.` for the background, `+` for the grid, `O` for live, `b` for born and `?` for a shade.
+/// Rows of `.` for the background, `+` for the grid, `O` for live, `b` for born `s` for a
+/// string, `n` for a number and `?` for any other.
 fn sketch(rgb: impl Iterator<Item = [u8; 3]>, width: usize) -> String {
     let symbols = rgb.map(|color| match color {
         [0x10, 0x14, 0x1c] => '.',
         [0x1b, 0x21, 0x2d] => '+',
         [0x7f, 0xc8, 0xf8] => 'O',
         [0xff, 0xd1, 0x66] => 'b',
+        [0xa5, 0xe0, 0x75] => 's',
+        [0xff, 0x9e, 0x64] => 'n',
         _ => '?',
     });
     let symbols: Vec<_> = symbols.collect();
@@ -113,6 +117,41 @@ fn a_gif_of_a_text_opens_on_its_letters() {
     let (half, last) = (first_row(frames.len() / 2), first_row(frames.len() - 1));
     assert!(half.starts_with("OOOOOOO+.......+") && half[64..] == first_row(0)[64..]);
     assert!(last.starts_with("OOOOOOO+.......+") && last.ends_with("OOOOOOO+"));
+}
+
+#[test]
+fn source_code_has_its_colours_unless_others_are_given() {
+    assert_eq!(png("a.rs --cell-size 1 --margin 0"), "sss...n");
+    assert_eq!(png("a.rs --cell-size 1 --margin 0 -g 1"), "s/s/s");
+    assert_eq!(png("a.rs --cell-size 1 --margin 0 --rule B3/S23:T20,20"), "sss...n");
+    assert_eq!(png("a.rs --cell-size 1 --margin 0 -g 1 --live #7fc8f8"), "b/O/b");
+}
+
+#[test]
+fn asterisks_and_letters_have_cells_like_a_terminals() {
+    let [asterisks, letters] =
+        ["asterisks", "letters"].map(|look| png(&format!("a.rs --margin 0 --look {look}")));
+    for picture in [&asterisks, &letters] {
+        assert_eq!((picture.find('/'), picture.split('/').count()), (Some(7 * 16), 32));
+        assert!(picture.contains('s') && picture.contains('n'));
+    }
+    assert_ne!(asterisks, letters);
+    let svg =
+        String::from_utf8(render("a.rs --margin 0 --look letters", "a.svg").unwrap()).unwrap();
+    let string = r##"<text fill="#a5e075" x="0 1 2" y="1.5 1.5 1.5">&#34;&#60;&#34;</text>"##;
+    assert!(svg.contains(string), "{svg}");
+    assert_eq!(png("far.rle --size 100 --look letters"), png("far.rle --size 100"));
+}
+
+#[test]
+fn a_gif_can_rewind_into_its_letters() {
+    let frames = gif("a.rs -g 5 --look asterisks --cell-size 8 --rewind");
+    let forward = gif("a.rs -g 5 --look asterisks --cell-size 8");
+    assert!(frames.starts_with(&forward) && frames.len() > forward.len() + 10);
+    let likeness = |frame: &(String, u16)| {
+        frame.0.bytes().zip(frames[0].0.bytes()).filter(|(one, other)| one == other).count()
+    };
+    assert!(likeness(&frames[frames.len() - 1]) > likeness(&forward[forward.len() - 1]));
 }
 
 #[test]

@@ -9,6 +9,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::printable;
 use crate::engine::{Algorithm, Control, MAX_GENERATION, Rule, Settings};
+use crate::game::highlight::{self, Hints};
+use crate::game::{Game, Styles, text};
 use crate::load::{self, Found, LoadError, Loader};
 pub(super) use crate::load::{Kind, TAB_WIDTH};
 use crate::pattern::{self, Format, MAX_FILE_SIZE, Pattern, Problem, ReadError, Severity};
@@ -80,6 +82,25 @@ pub(super) struct Loaded {
     pub kind: Kind,
     /// The input itself, if it is ordinary text. Its first character is the cell (0, 0).
     pub text: Option<String>,
+}
+
+impl Loaded {
+    /// A game on it. The cells of a text descend from its characters, which are highlighted as
+    /// source code if there is a `path`.
+    pub(super) fn into_game(self, path: Option<&Path>) -> Game {
+        let cells = self.pattern.universe.bounds();
+        let mut game = Game::from_pattern(self.pattern);
+        let Some((source, cells)) = self.text.zip(cells) else { return game };
+        let characters = || text::characters(&source, 0, TAB_WIDTH);
+        // A bounded grid has moved the text.
+        let left = characters().map(|it| it.column as i64).min().unwrap_or(0);
+        let top = characters().next().map_or(0, |it| it.row as i64);
+        let hints = Hints { path, language: None };
+        let classify = |_| highlight::classify(&source, 0, hints, &Control::default());
+        let styles = path.map_or_else(Styles::default, classify);
+        game.descend_from(characters(), (cells.x - left, cells.y - top), &styles);
+        game
+    }
 }
 
 impl Options {

@@ -171,7 +171,7 @@ impl Grid {
     }
 
     /// The cell of the grid that is seen at a place just outside it, if any is.
-    pub(super) fn source(&self, x: i64, y: i64) -> Option<(i64, i64)> {
+    pub(crate) fn source(&self, x: i64, y: i64) -> Option<(i64, i64)> {
         let [columns, rows] = self.edges;
         let (width, height) = (columns.length as i64, rows.length as i64);
         let (left, top) = (-(width / 2), -(height / 2));

@@ -21,8 +21,20 @@ pub(super) fn differences(
 }
 
 /// The places of a word's set bits, lowest first.
-pub(super) fn set_bits(word: u64) -> impl Iterator<Item = usize> {
+fn set_bits(word: u64) -> impl Iterator<Item = usize> {
     let nonzero = |word: u64| (word != 0).then_some(word);
     std::iter::successors(nonzero(word), move |word| nonzero(word & (word - 1)))
         .map(|word| word.trailing_zeros() as usize)
+}
+
+/// The column and row of each live cell, in reading order.
+pub(super) fn live_cells(cells: &Bitmap) -> impl Iterator<Item = (usize, usize)> {
+    (0..cells.height()).flat_map(|y| live_in(cells.row(y)).map(move |x| (x, y)))
+}
+
+/// The columns of a row's live cells.
+pub(super) fn live_in(row: &[u64]) -> impl Iterator<Item = usize> {
+    row.iter()
+        .enumerate()
+        .flat_map(|(index, &word)| set_bits(word).map(move |bit| index * 64 + bit))
 }

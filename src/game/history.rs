@@ -1,7 +1,8 @@
 //! What stepping back needs: a few snapshots, from which any earlier generation is computed again.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
+use super::ancestry::Ancestry;
 use crate::engine::{Changes, Universe};
 
 /// Snapshots that only save time. They thin out with age, so a recent generation is always near one.
@@ -17,14 +18,35 @@ const SHARE: usize = 8;
 pub(super) struct Moment {
     pub(super) universe: Arc<Universe>,
     pub(super) changes: Changes,
-    /// It does not follow from the moment before it, so it cannot be computed again.
-    edited: bool,
-    bytes: usize,
+    pub(super) ancestry: Option<Arc<Ancestry>>,
+    /// The universe that this one follows from by its rule alone.
+    pub(super) last_edit: Weak<Universe>,
+    pub(super) bytes: usize,
 }
 
 impl Moment {
-    pub(super) fn new(universe: Arc<Universe>, changes: Changes, edited: bool) -> Self {
-        Self { bytes: universe.memory(), universe, changes, edited }
+    /// A moment that does not follow from the one before it, so it cannot be computed again.
+    pub(super) fn edited(
+        universe: Arc<Universe>,
+        changes: Changes,
+        ancestry: Option<Arc<Ancestry>>,
+    ) -> Self {
+        let bytes = universe.memory() + ancestry.as_deref().map_or(0, Ancestry::memory);
+        Self { last_edit: Arc::downgrade(&universe), universe, changes, ancestry, bytes }
+    }
+
+    /// A moment that follows from this one.
+    pub(super) fn later(
+        &self,
+        universe: Arc<Universe>,
+        changes: Changes,
+        ancestry: Option<Arc<Ancestry>>,
+    ) -> Self {
+        Self { last_edit: self.last_edit.clone(), ..Self::edited(universe, changes, ancestry) }
+    }
+
+    fn is_edited(&self) -> bool {
+        self.last_edit.as_ptr() == Arc::as_ptr(&self.universe)
     }
 
     pub(super) fn generation(&self) -> u64 {
@@ -54,6 +76,10 @@ impl History {
         self.0.pop()
     }
 
+    pub(super) fn moments(&self) -> &[Moment] {
+        &self.0
+    }
+
     pub(super) fn bytes(&self) -> usize {
         self.0.iter().map(|moment| moment.bytes).sum()
     }
@@ -64,7 +90,7 @@ impl History {
 
     fn is_over(&self, budget: usize) -> bool {
         self.0.len() > MOMENTS
-            || self.0.iter().filter(|moment| !moment.edited).count() > SHORTCUTS
+            || self.0.iter().filter(|moment| !moment.is_edited()).count() > SHORTCUTS
             || self.bytes() > budget
     }
 
@@ -77,7 +103,7 @@ impl History {
             gap as f64 / (generation(last) - generation(index) + 1) as f64
         };
         (1..=last)
-            .filter(|&index| !self.0[index].edited)
+            .filter(|&index| !self.0[index].is_edited())
             .min_by(|&a, &b| worth(a).total_cmp(&worth(b)))
     }
 }

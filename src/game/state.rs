@@ -1,11 +1,15 @@
 //! The state of a game, and the operations that change it.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 use std::sync::{Arc, Mutex, Weak};
 
+use super::ancestry::{Ancestor, Ancestry};
 use super::bits::differences;
 use super::history::{History, Moment};
 use super::status::Status;
+use super::style::Styles;
+use super::text::Character;
 use crate::engine::{self, Bitmap, Bounds, Changes, Control, Rule, Universe};
 use crate::pattern::{Metadata, Pattern};
 
@@ -13,6 +17,9 @@ use crate::pattern::{Metadata, Pattern};
 const PLOTTED_FRAMES: usize = 200;
 /// How many frames' populations are kept, so that the plot stays full while the game steps back.
 const KEPT_FRAMES: usize = 2000;
+/// A past generation is near if it is at most this many after a snapshot, and if those generations
+/// have at most this many cells together.
+const NEAR: (u64, u128) = (200, 500_000);
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Error {
@@ -32,6 +39,8 @@ pub(crate) struct Game {
     now: Moment,
     previous: Option<Arc<Universe>>,
     history: History,
+    /// The text that the cells descend from, which an edit may have taken out of the history.
+    text: Option<Arc<Moment>>,
     /// The generation and population of each recent frame. The last is that of `now`.
     populations: VecDeque<(u64, u128)>,
     /// The cell at the top left of the text window.
@@ -57,9 +66,10 @@ impl Game {
     pub(crate) fn resume(universe: Arc<Universe>, changes: Changes, origin: (i64, i64)) -> Self {
         Self {
             populations: VecDeque::from([(universe.generation(), universe.population())]),
-            now: Moment::new(universe, changes, true),
+            now: Moment::edited(universe, changes, None),
             previous: None,
             history: History::default(),
+            text: None,
             origin,
             warm: Arc::default(),
             metadata: Arc::default(),
@@ -107,6 +117,73 @@ impl Game {
             universe.set_bits(x, y + row as i64, cells.row(row))?;
         }
         Ok(Self::new(universe))
+    }
+
+    /// Makes the cells descend from the `characters` that they were made from, whose columns and
+    /// rows count from the cell `corner`.
+    pub(crate) fn descend_from<'a>(
+        &mut self,
+        characters: impl Iterator<Item = Character<'a>>,
+        corner: (i64, i64),
+        styles: &Styles,
+    ) {
+        let ancestors = characters.map(|Character { column, row, offset, grapheme }| {
+            (column, row, Ancestor::new(grapheme, styles.at(offset), offset))
+        });
+        let ancestry = Arc::new(Ancestry::of_text(self.universe(), corner, ancestors));
+        self.now = Moment::edited(Arc::clone(self.universe()), self.changes(), Some(ancestry));
+        self.text = Some(Arc::new(self.now.clone()));
+    }
+
+    /// `None` unless the game is on a text.
+    pub(crate) fn ancestry(&self) -> Option<&Ancestry> {
+        self.now.ancestry.as_deref()
+    }
+
+    /// Whether the cells descend from a text of more than one style.
+    pub(crate) fn is_colored(&self) -> bool {
+        self.ancestry().is_some_and(Ancestry::is_colored)
+    }
+
+    /// The universe after the last change to the cells or the rule, while the game remembers it.
+    pub(super) fn last_edit(&self) -> &Weak<Universe> {
+        &self.now.last_edit
+    }
+
+    fn moments(&self) -> impl DoubleEndedIterator<Item = &Moment> {
+        self.history.moments().iter().chain([&self.now])
+    }
+
+    /// A new game at this one's text, or else at the earliest generation that it remembers.
+    pub(crate) fn beginning(&self) -> Self {
+        let now = self.text.as_deref().or(self.moments().next()).unwrap_or(&self.now).clone();
+        let fresh = Self::resume(Arc::clone(&now.universe), now.changes, self.origin);
+        Self { now, text: self.text.clone(), metadata: Arc::clone(&self.metadata), ..fresh }
+    }
+
+    /// The generations up to this one that [`Self::retrace`] reaches with little work, in order.
+    pub(super) fn near_past(&self) -> impl Iterator<Item = Range<u64>> {
+        let ends =
+            self.moments().skip(1).map(Moment::generation).chain([self.now.generation() + 1]);
+        self.moments().zip(ends).map(|(moment, end)| {
+            let affordable = NEAR.1 / moment.universe.population().max(1);
+            moment.generation()..end.min(moment.generation() + 1 + NEAR.0.min(affordable as u64))
+        })
+    }
+
+    /// Goes on to `generation` the way that `played` went, with the changes that its user made.
+    pub(crate) fn retrace(
+        &mut self,
+        played: &Self,
+        generation: u64,
+        control: &Control,
+    ) -> Result<(), Error> {
+        let way = self.now.generation()..=generation;
+        if let Some(moment) = played.moments().rfind(|it| way.contains(&it.generation())) {
+            (self.now, self.previous) = (moment.clone(), None);
+            self.record_population();
+        }
+        self.step(generation.saturating_sub(self.now.generation()).into(), control)
     }
 
     pub(crate) fn universe(&self) -> &Arc<Universe> {
@@ -171,15 +248,23 @@ impl Game {
     /// either works on it or drops it.
     pub(super) fn held_memory(&self) -> usize {
         let previous = self.previous.as_ref().filter(|previous| !self.history.holds(previous));
-        self.history.bytes()
-            + self.universe().memory()
-            + previous.map_or(0, |previous| previous.memory())
+        self.history.bytes() + self.now.bytes + previous.map_or(0, |previous| previous.memory())
     }
 
     fn forward(&mut self, generations: u64, held: usize, control: &Control) -> Result<(), Error> {
         let mut universe = self.take_warm().map_or_else(|| self.universe().copy(control), Ok)?;
         universe.reserve(held);
-        universe.advance(generations - 1, control)?;
+        let mut ancestry = self.now.ancestry.clone();
+        let is_followed = ancestry.as_ref().is_some_and(|it| generations <= it.longest_followed());
+        match ancestry.as_mut().filter(|_| is_followed) {
+            Some(ancestry) => {
+                for _ in 1..generations {
+                    universe.advance(1, control)?;
+                    *ancestry = Arc::new(ancestry.next(&universe));
+                }
+            }
+            None => universe.advance(generations - 1, control)?,
+        }
         let previous = if generations == 1 {
             Some(Arc::clone(self.universe()))
         } else if held + 3 * universe.memory() <= universe.settings().max_memory {
@@ -191,11 +276,18 @@ impl Game {
             None
         };
         let changes = universe.step_counting(control)?;
+        if let Some(ancestry) = &mut ancestry {
+            *ancestry = Arc::new(match is_followed {
+                true => ancestry.next(&universe),
+                false => ancestry.after_jump(&universe, control)?,
+            });
+        }
         let next = Arc::new(universe.copy(control)?);
         if let Ok(mut warm) = self.warm.lock() {
             *warm = Some(Warm { equal_to: Arc::downgrade(&next), universe });
         }
-        self.history.push(std::mem::replace(&mut self.now, Moment::new(next, changes, false)));
+        let next = self.now.later(next, changes, ancestry);
+        self.history.push(std::mem::replace(&mut self.now, next));
         self.previous = previous;
         self.record_population();
         Ok(())
@@ -257,7 +349,8 @@ impl Game {
     }
 
     fn replace_now(&mut self, universe: Universe, changes: Changes) {
-        self.now = Moment::new(Arc::new(universe), changes, true);
+        let ancestry = self.ancestry().map(|it| Arc::new(it.after_edit(&universe, (0, 0))));
+        self.now = Moment::edited(Arc::new(universe), changes, ancestry);
         self.previous = None;
         self.record_population();
     }
@@ -334,7 +427,9 @@ impl Game {
         // A grid is centred on (0, 0) and a text starts there, so move the window onto the grid.
         let empty = self.empty_universe(rule);
         let moved = self.changed(empty, |moved| moved.add_at(self.universe(), offset, control))?;
+        let ancestry = self.ancestry().map(|it| Arc::new(it.after_edit(&moved, offset)));
         self.restart(Arc::new(moved), self.changes(), origin);
+        self.now = Moment::edited(Arc::clone(self.universe()), self.changes(), ancestry);
         Ok(())
     }
 }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
-use super::bits::set_bits;
+use super::bits::live_in;
 use crate::engine::{Bitmap, Universe};
 
 const MAX_CELLS: usize = 64_000_000;
@@ -108,6 +108,32 @@ pub(crate) fn live_columns(
     glyphs(line, column, tab_width).filter(|glyph| glyph.alive).flat_map(|glyph| glyph.columns)
 }
 
+/// A live cell of a text, and the grapheme that it is made from.
+pub(crate) struct Character<'a> {
+    pub(crate) column: usize,
+    pub(crate) row: usize,
+    /// In bytes.
+    pub(crate) offset: usize,
+    pub(crate) grapheme: &'a str,
+}
+
+/// The live cells of a text whose lines start at screen column `column`, in reading order.
+pub(crate) fn characters(
+    text: &str,
+    column: usize,
+    tab_width: usize,
+) -> impl Iterator<Item = Character<'_>> {
+    let mut next_line = 0;
+    lines(text).enumerate().flat_map(move |(row, (line, ending))| {
+        let start = next_line;
+        next_line += line.len() + ending.len();
+        glyphs(line, column, tab_width).filter(|glyph| glyph.alive).flat_map(move |glyph| {
+            let (offset, grapheme) = (start + glyph.bytes.start, &line[glyph.bytes]);
+            glyph.columns.map(move |column| Character { column, row, offset, grapheme })
+        })
+    })
+}
+
 /// Rows of `*` and spaces, with no trailing spaces.
 pub(crate) fn picture(cells: &Bitmap) -> Vec<String> {
     let row = |y| {
@@ -141,12 +167,6 @@ pub(crate) fn runs(cells: &Bitmap) -> Vec<(usize, Range<usize>)> {
         }
     }
     runs
-}
-
-fn live_in(row: &[u64]) -> impl Iterator<Item = usize> {
-    row.iter()
-        .enumerate()
-        .flat_map(|(index, &word)| set_bits(word).map(move |bit| index * 64 + bit))
 }
 
 /// Whether a frame could have written this character.

@@ -127,6 +127,26 @@ impl Document {
         Position::new(line as u32, character as u32)
     }
 
+    /// How much a character adds to a position.
+    pub(super) fn units(&self, character: char) -> usize {
+        match self.encoding {
+            Encoding::Utf8 => character.len_utf8(),
+            Encoding::Utf16 => character.len_utf16(),
+            Encoding::Utf32 => 1,
+        }
+    }
+
+    /// The byte offset that lies `units` after another, or else the end of the document.
+    pub(super) fn advance(&self, offset: usize, units: usize) -> usize {
+        let rest = self.text.byte_slice(offset..);
+        let characters = match self.encoding {
+            Encoding::Utf8 => rest.byte_to_char(units.min(rest.len_bytes())),
+            Encoding::Utf16 => rest.utf16_cu_to_char(units.min(rest.len_utf16_cu())),
+            Encoding::Utf32 => units.min(rest.len_chars()),
+        };
+        offset + rest.char_to_byte(characters)
+    }
+
     pub(super) fn range(&self, span: Range<usize>) -> lsp::Range {
         lsp::Range::new(self.position(span.start), self.position(span.end))
     }

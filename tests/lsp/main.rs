@@ -10,6 +10,7 @@ mod generic;
 mod journal;
 mod language;
 mod losses;
+mod paint;
 mod promise;
 mod robustness;
 mod specification;

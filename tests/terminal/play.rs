@@ -187,3 +187,55 @@ fn a_pattern_takes_its_name_into_the_workbench() {
     tmux.ends(0);
     assert!(fs::read_to_string(tmux.path("later.rle")).unwrap().contains("#N Three in a row"));
 }
+
+const CODE: &str = "\n  \"a\"     //\n          //\n";
+const STRING: &str = "\x1b[38;5;70m";
+
+#[test]
+fn source_code_has_its_colours_in_each_look() {
+    let Some(tmux) = Tmux::start("play a.rs --look letters", &[("a.rs", CODE)]) else { return };
+    tmux.shows(CODE);
+    tmux.answers("yl", "   █\n   █      ██\n");
+    assert_eq!(tmux.colors().matches(STRING).count(), 3);
+    tmux.answers("l", "   *\n   *      **\n");
+    tmux.send("C");
+    tmux.until("the colour of births", || tmux.colors().contains(GREEN));
+    assert!(!tmux.colors().contains(STRING));
+    tmux.answers("Cc", "2 px per cell");
+    assert!(tmux.colors().contains(STRING));
+}
+
+#[test]
+fn a_game_plays_at_once_and_says_how_it_ended() {
+    let Some(tmux) = Tmux::start("play text --play", &[("text", "\nabcd\n")]) else { return };
+    tmux.shows("Settled at generation 2: 1 beehive.\nGeneration 2:");
+    tmux.send("q");
+    tmux.ends(0);
+}
+
+#[test]
+fn the_screensaver_ends_on_any_key() {
+    let Some(tmux) = Tmux::start("play text --screensaver", &[("text", TEXT)]) else { return };
+    tmux.shows("Any key ends the screensaver");
+    tmux.send("x");
+    tmux.ends(0);
+}
+
+#[test]
+fn the_name_of_a_rule_is_completed() {
+    let Some(tmux) = start("") else { return };
+    tmux.answers("r", "until the page is a labyrinth");
+    tmux.answers("cora\t", "name): Coral");
+    tmux.answers("\r", "rule B3/S45678");
+}
+
+#[test]
+fn a_gif_is_saved_under_a_new_name() {
+    let files = [("text", "a"), ("life.gif", "old")];
+    let Some(tmux) = Tmux::start("play text", &files) else { return };
+    tmux.shows("Generation 0");
+    tmux.answers("g\x15text\r", "text must end in .gif");
+    tmux.answers("g\r", "Saved life-2.gif");
+    assert!(fs::read(tmux.path("life-2.gif")).unwrap().starts_with(b"GIF89a"));
+    assert_eq!(fs::read_to_string(tmux.path("life.gif")).unwrap(), "old");
+}

@@ -31,6 +31,8 @@ export interface Requests {
   "life/canvas": { params: CanvasParams; result: CanvasPicture };
   "life/export": { params: ExportParams; result: TextResult };
   "life/save": { params: SaveParams; result: null };
+  "life/saveGif": { params: GifParams; result: null };
+  "life/rules": { params: null; result: Array<NamedRule> };
   "life/patterns": { params: null; result: Array<NamedPattern> };
   "life/actions": { params: Keymap; result: Array<Binding> };
 }
@@ -43,7 +45,7 @@ export interface Notifications {
 /**
  * What a user can ask of a game.
  */
-export type Action = "step" | "stepBack" | "digit" | "deleteDigit" | "playOrHalt" | "play" | "halt" | "faster" | "slower" | "pause" | "setRule" | "erase" | "canvas" | "zoomIn" | "zoomOut" | "cellSize" | "fit" | "panLeft" | "panRight" | "panUp" | "panDown" | "pageUp" | "pageDown" | "moveCursor" | "drawAtCursor" | "eraseAtCursor" | "stamp" | "dropStamp" | "colorBirths" | "save" | "copyPicture" | "copyRle" | "workbench" | "keep" | "quit" | "cancel" | "help" | "about";
+export type Action = "step" | "stepBack" | "digit" | "deleteDigit" | "playOrHalt" | "play" | "halt" | "faster" | "slower" | "pause" | "setRule" | "erase" | "canvas" | "zoomIn" | "zoomOut" | "cellSize" | "fit" | "panLeft" | "panRight" | "panUp" | "panDown" | "pageUp" | "pageDown" | "moveCursor" | "drawAtCursor" | "eraseAtCursor" | "stamp" | "dropStamp" | "colorBirths" | "look" | "saveGif" | "screensaver" | "save" | "copyPicture" | "copyRle" | "workbench" | "keep" | "quit" | "cancel" | "help" | "about";
 
 /**
  * A row of the table as one keymap has it, for a client to bind keys and show help.
@@ -100,9 +102,19 @@ window?: Range,
 /**
  * The line, start and end of each run of cells just born, as they lie after the edits.
  */
-born?: Array<number>, workbench?: WorkbenchState, report?: Report, };
+born?: Array<number>,
+/**
+ * Each row of the picture, as it lies after the edits.
+ */
+painted?: Array<StyledRow>, workbench?: WorkbenchState, report?: Report, };
 
 export type Generations = { generations?: SignedCount, };
+
+export type GifParams = { uri: string, path: string, background?: string,
+/**
+ * The colour of each style.
+ */
+palette?: Array<string | null>, };
 
 export type Input = { "type": "key", key: string, } | { "type": "action", action: Action,
 /**
@@ -110,11 +122,15 @@ export type Input = { "type": "key", key: string, } | { "type": "action", action
  */
 count?: Count,
 /**
- * The rule, for `setRule`.
+ * The rule for `setRule`, or the look for `look`.
  */
 argument?: string, } | { "type": "speed", speed: number, } | { "type": "press", at: [number, number], button?: Button, modifiers?: Array<Modifier>, } | { "type": "drag", at: [number, number], } | { "type": "release" } | { "type": "wheel", at: [number, number], notches: number, };
 
-export type Inputs = { inputs?: Array<Input>, };
+export type Inputs = { inputs?: Array<Input>,
+/**
+ * Quitting is to rewind the game first.
+ */
+rewind?: boolean, };
 
 export type JournalEntry = { id: string, uri: string,
 /**
@@ -151,9 +167,23 @@ from?: string, directory?: string, };
 
 export type Lines = { range?: Range, };
 
+/**
+ * This type is part of the protocol.
+ */
+export type Look = "asterisks" | "letters" | "blocks";
+
 export type Modifier = "shift" | "ctrl" | "alt" | "meta";
 
 export type NamedPattern = { name: string, description: string, };
+
+/**
+ * This type is part of the protocol.
+ */
+export type NamedRule = { name: string, rule: string,
+/**
+ * Only the few that look good on text have one.
+ */
+description?: string, };
 
 export type NewRule = { rule: RuleText, };
 
@@ -164,6 +194,23 @@ export type Opened = { text: string, canvas: boolean, };
 export type OriginalParams = { uri: string, };
 
 export type Pace = { fps?: number, };
+
+/**
+ * Asks for frames in styles, and says where the text's own come from.
+ */
+export type Paint = { look?: Look, styles?: Array<StyledRow>,
+/**
+ * With no `styles`, these have the server classify the text.
+ */
+language?: string, fileName?: string,
+/**
+ * The source text that comes before the document.
+ */
+before?: string,
+/**
+ * Every row is to have its text, and the document gets no edits.
+ */
+overlay?: boolean, };
 
 /**
  * Where in the document a pattern is.
@@ -192,7 +239,15 @@ speed: number, speedLabel: string,
 /**
  * The digits typed so far.
  */
-count?: Count, prompt: string,
+count?: Count, prompt: string, look: Look,
+/**
+ * The game is on its way back into the text, and then it asks to quit.
+ */
+rewinding?: boolean,
+/**
+ * How the text has ended. Only one report says so.
+ */
+ending?: string,
 /**
  * Why an input of the batch did nothing.
  */
@@ -212,7 +267,7 @@ export type SaveParams = { uri: string, path: string, };
 /**
  * How a game starts, if none is on.
  */
-export type Setup = { range?: Range, rectangle?: boolean, columns?: [number, number], width?: number, height?: number, tabWidth?: number, rule?: RuleText, edges?: Edges, journal?: boolean, };
+export type Setup = { range?: Range, rectangle?: boolean, columns?: [number, number], width?: number, height?: number, tabWidth?: number, rule?: RuleText, edges?: Edges, journal?: boolean, paint?: Paint, };
 
 /**
  * A whole number, which may be written as a decimal string.
@@ -235,6 +290,19 @@ export type Status = { generation: Count, population: Count, births: Count, deat
  * A line between two pixels of the canvas.
  */
 export type Stroke = { from: [number, number], to?: [number, number], alive?: boolean, };
+
+/**
+ * Styles from a position on. A client sends the text's, and gets each frame's.
+ */
+export type StyledRow = { line: number, start: number,
+/**
+ * The length and the style of each run.
+ */
+runs: Array<number>,
+/**
+ * What to show in place of the document's characters.
+ */
+text?: string, };
 
 /**
  * What the user is looking at. An editor may show one game on both at once.

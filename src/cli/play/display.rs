@@ -3,13 +3,13 @@
 use std::io;
 use std::time::Instant;
 
-use crossterm::style::Color;
+use crossterm::style::{Color, Stylize};
 
 use super::player::{Mode, Player};
 use crate::cli::terminal::colored;
 use crate::engine::Rule;
-use crate::game::canvas::{BORN, BRAILLE_DOTS, Image};
-use crate::game::text;
+use crate::game::canvas::{BORN, BRAILLE_DOTS, Image, LIVE};
+use crate::game::{Style, text};
 
 pub(super) const HELP: &str = "\
 Life: a live cell with two or three neighbours stays, and three make a birth.
@@ -19,12 +19,14 @@ Life: a live cell with two or three neighbours stays, and three make a birth.
   p          play or halt
   +, -       faster, slower
   n          pause and edit: type to draw, SPACE rubs out, ESC resumes
+  l          show asterisks, letters or blocks
   r          set the rule
   e          erase every cell
   c          canvas of dots, or back; i and o zoom in and out, f fits
   C          colour the cells just born, or do not
   arrows     look around; so do PAGE UP, PAGE DOWN and the wheel
   click      make a cell live; with CTRL, ALT or the right button, kill it
+  g          save the game as a GIF
   w          carry the game into the workbench
   K          quit, and leave the picture printed
   q, ESC     quit
@@ -40,23 +42,51 @@ impl Player<'_> {
     }
 
     fn colored_picture(&self) -> Vec<String> {
-        if !self.show_born {
-            return self.picture();
+        if self.controller.viewport.canvas.is_some() {
+            return self.colored_canvas();
         }
-        let image = Image::paint(&self.controller.game, &self.view());
-        let (rows, (across, down)) = match self.controller.viewport.canvas {
-            Some(_) => (dots(&image), BRAILLE_DOTS),
-            None => (self.picture(), (1, 1)),
+        let rows = self.appearance().rows(&self.controller.game, self.window());
+        let paint = |row: Vec<_>| colored(row.into_iter().map(|(it, style)| (it, color(style))));
+        rows.into_iter().map(paint).collect()
+    }
+
+    /// A character has one colour, which is that of its last dot, or of any that was just born.
+    fn colored_canvas(&self) -> Vec<String> {
+        let (game, view, (across, down)) = (&self.controller.game, self.view(), BRAILLE_DOTS);
+        let image = Image::paint(game, &view);
+        let columns = image.width / across;
+        let mut styles = vec![Style::LIVE; columns * image.height / down];
+        let inherited = game.ancestry().filter(|it| it.is_colored() && view.zoom() >= 0);
+        let inherited = inherited.filter(|_| self.appearance().inherits_styles);
+        for (index, &pixel) in image.pixels.iter().enumerate().filter(|it| *it.1 >= LIVE) {
+            let (x, y) = (index % image.width, index / image.width);
+            let style = &mut styles[y / down * columns + x / across];
+            if let Some(ancestry) = inherited {
+                let (x, y) = view.cell_at([x as i32, y as i32]);
+                *style = ancestry.of(x, y).map_or(Style::LIVE, |ancestor| ancestor.style);
+            } else if pixel == BORN && self.marks_births {
+                *style = Style::BORN;
+            }
+        }
+        let paint = |(row, styles): (&String, &[Style])| {
+            colored(row.chars().zip(styles.iter().map(|&style| color(style))))
         };
-        let paint = |(row, band): (&String, &[u8])| {
-            let color = |x: usize| {
-                let mut lines = band.chunks(image.width);
-                let is_born = lines.any(|line| line[x * across..][..across].contains(&BORN));
-                if is_born { Color::DarkGreen } else { Color::Reset }
-            };
-            colored(row.chars().enumerate().map(|(x, character)| (character, color(x))))
+        dots(&image).iter().zip(styles.chunks(columns)).map(paint).collect()
+    }
+
+    /// The rows that lie over the bottom of the picture.
+    fn panel(&self) -> Vec<String> {
+        let terminal = &*self.terminal;
+        let Mode::Rule(choice) = &self.mode else {
+            let lines =
+                self.news.iter().flat_map(|news| wrapped(news, self.window().width as usize));
+            return lines.map(|line| terminal.text(&line).bold().to_string()).collect();
         };
-        rows.iter().zip(image.pixels.chunks(image.width * down)).map(paint).collect()
+        let draw = |(line, is_selected): (String, bool)| match is_selected {
+            true => terminal.bar(&line),
+            false => terminal.text(&line),
+        };
+        choice.lines().map(draw).collect()
     }
 
     pub(super) fn draw(&mut self) -> io::Result<()> {
@@ -66,7 +96,9 @@ impl Player<'_> {
             Mode::Help => HELP.lines().map(|line| terminal.text(line)).collect(),
             _ => self.colored_picture(),
         };
-        rows.resize(height, String::new());
+        let panel = self.panel();
+        rows.resize(height.saturating_sub(panel.len()), String::new());
+        rows.extend(panel.into_iter().take(height));
 
         let status = self.controller.game.status(self.view().bounds());
         let mut bar = status.to_string();
@@ -87,7 +119,10 @@ impl Player<'_> {
             Mode::Game if report.count.is_some() => report.prompt,
             Mode::Game => report.prompt + " ",
             Mode::Editing { .. } => "Paused: type to draw, SPACE rubs out, ESC resumes".into(),
-            Mode::Rule { typed } => format!("Rule, such as B36/S23 or Seeds: {typed}"),
+            Mode::Rule(choice) => {
+                format!("Rule, such as B36/S23 (TAB picks a name): {}", choice.rule())
+            }
+            Mode::Gif { path } => format!("Save a GIF as: {path}"),
             Mode::Help => "Any key goes back to the game ".into(),
         };
         let (line, column) = terminal.prompt(&question);
@@ -99,6 +134,34 @@ impl Player<'_> {
         };
         self.terminal.draw(rows, cursor)
     }
+}
+
+/// Source code has middle tones, which show on a dark terminal and on a light one.
+fn color(style: Style) -> Color {
+    Color::AnsiValue(match style {
+        Style::BORN => return Color::DarkGreen,
+        Style::COMMENT => 103,
+        Style::STRING => 70,
+        Style::NUMBER => 166,
+        Style::KEYWORD => 135,
+        Style::CONTROL => 204,
+        Style::FUNCTION => 33,
+        Style::TYPE => 172,
+        Style::VARIABLE => 37,
+        _ => return Color::Reset,
+    })
+}
+
+/// The words of a sentence, in lines of at most `width` where they fit.
+fn wrapped(sentence: &str, width: usize) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in sentence.split(' ') {
+        match lines.last_mut() {
+            Some(line) if line.len() + 1 + word.len() <= width => *line += &format!(" {word}"),
+            _ => lines.push(word.into()),
+        }
+    }
+    lines
 }
 
 /// Rows of Braille. A blank is a space, since some fonts draw the dots that are off.

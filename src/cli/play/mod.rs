@@ -3,9 +3,10 @@
 mod display;
 mod events;
 mod player;
+mod rules;
 
 use std::io::{self, IsTerminal};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
@@ -16,6 +17,8 @@ use super::input::{self, Kind, Loaded};
 use super::terminal::Terminal;
 use super::{output, workbench};
 use crate::engine::{Bounds, Grid};
+use crate::game::controller::Action;
+use crate::game::look::Look;
 use crate::game::{self, Game};
 use crate::workbench::Workbench;
 
@@ -30,6 +33,21 @@ pub(super) struct Args {
     /// Draw the cells just born like the others
     #[arg(long)]
     no_born_color: bool,
+    /// Colour source code as plain text
+    #[arg(long)]
+    no_syntax_color: bool,
+    /// What a cell is shown as
+    #[arg(long, value_enum, default_value_t)]
+    look: Look,
+    /// Play at once
+    #[arg(long)]
+    play: bool,
+    /// Play over and over, until any key
+    #[arg(long, conflicts_with = "play")]
+    screensaver: bool,
+    /// Quit at once, without running back into the text
+    #[arg(long)]
+    no_rewind: bool,
     #[command(flatten)]
     options: input::Options,
 }
@@ -52,8 +70,14 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         None => args.options.load("-".as_ref())?,
     };
     let mut terminal = Terminal::open()?;
-    let (game, corner) = lay_out(loaded, args.edges, terminal.size_above(RESERVED_ROWS))?;
-    let mut player = Player::new(&mut terminal, game, corner, !args.no_born_color);
+    let source = (!args.no_syntax_color).then(|| args.input.as_deref().unwrap_or("-".as_ref()));
+    let (game, corner) = lay_out(loaded, source, args.edges, terminal.size_above(RESERVED_ROWS))?;
+    let mut player = Player::new(&mut terminal, game, corner);
+    player.controller.look = args.look;
+    (player.marks_births, player.rewinds) = (!args.no_born_color, !args.no_rewind);
+    if args.play || args.screensaver {
+        player.start(if args.play { Action::Play } else { Action::Screensaver })?;
+    }
     match player.play()? {
         Ending::Quit => {}
         Ending::Keep => {
@@ -78,17 +102,18 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
 fn welcome(options: &input::Options) -> anyhow::Result<Loaded> {
     let mut pattern = input::from_text(display::HELP, options.settings())?;
     pattern.set_rule(options.rule()?.unwrap_or_default()).context("--rule")?;
-    Ok(Loaded { pattern, kind: Kind::Text, text: None })
+    Ok(Loaded { pattern, kind: Kind::Text, text: Some(display::HELP.into()) })
 }
 
 /// The game, and the cell at the top left of the screen. A text starts there, as in an editor, and
-/// anything else is in the middle.
+/// anything else is in the middle. A text is highlighted as the file `source`, if that is given.
 fn lay_out(
-    loaded: Loaded,
+    mut loaded: Loaded,
+    source: Option<&Path>,
     edges: Edges,
     screen: (usize, usize),
 ) -> anyhow::Result<(Game, (i64, i64))> {
-    let mut pattern = loaded.pattern;
+    let pattern = &mut loaded.pattern;
     let (width, height) = (screen.0 as u64, screen.1 as u64);
     let cells = pattern.universe.bounds().unwrap_or_default();
     let size = (width.max(cells.width), height.max(cells.height));
@@ -106,5 +131,5 @@ fn lay_out(
         (Kind::Text, None) => (0, 0),
         _ => (x - (width / 2) as i64, y - (height / 2) as i64),
     };
-    Ok((Game::from_pattern(pattern), corner))
+    Ok((loaded.into_game(source), corner))
 }

@@ -2,19 +2,26 @@
 //! leaves to a front end.
 
 use std::io;
-use std::time::Instant;
+use std::path::Path;
+use std::time::{Duration, Instant};
 
 use crossterm::event::{Event, KeyCode, KeyEvent, MouseEvent};
 
 use super::events::{self, is_quit, stops_a_step};
+use super::rules::RuleChoice;
 use crate::cli::terminal::{Terminal, arrow, control_key};
 use crate::engine::{Bounds, Control};
-use crate::game::canvas::{BRAILLE_DOTS, View};
+use crate::game::canvas::{BRAILLE_DOTS, Colors, View};
 use crate::game::controller::{Action, Batch, Button, Dialect, Input, Keymap, Surface};
+use crate::game::look::Appearance;
 use crate::game::{Controller, Game};
+use crate::render::{self, Palette};
 
 /// The status bar and the prompt.
 pub(super) const RESERVED_ROWS: usize = 2;
+/// How long the letters are shown before a game that plays at once, and after a rewind.
+const FIRST_LETTERS: Duration = Duration::from_millis(600);
+const LAST_LETTERS: Duration = Duration::from_millis(150);
 
 /// Where keys go.
 pub(super) enum Mode {
@@ -24,8 +31,9 @@ pub(super) enum Mode {
     Editing {
         cursor: [i32; 2],
     },
-    Rule {
-        typed: String,
+    Rule(RuleChoice),
+    Gif {
+        path: String,
     },
     Help,
 }
@@ -41,26 +49,44 @@ pub(super) struct Player<'a> {
     /// While the controller has a canvas, that is shown in place of the text window.
     pub(super) controller: Controller,
     pub(super) mode: Mode,
-    pub(super) show_born: bool,
+    pub(super) marks_births: bool,
+    inherits_styles: bool,
+    pub(super) rewinds: bool,
     pub(super) error: Option<String>,
+    /// Shown until the next key.
+    pub(super) news: Option<String>,
+    /// The controller has asked to quit.
+    is_over: bool,
 }
 
 impl<'a> Player<'a> {
     /// `corner` is the cell at the top left of the screen.
-    pub(super) fn new(
-        terminal: &'a mut Terminal,
-        game: Game,
-        corner: (i64, i64),
-        show_born: bool,
-    ) -> Self {
+    pub(super) fn new(terminal: &'a mut Terminal, game: Game, corner: (i64, i64)) -> Self {
         let mut controller = Controller::new(game);
         controller.viewport.text_size = terminal.size_above(RESERVED_ROWS);
         controller.viewport.scroll_to(&controller.game, corner);
-        Self { terminal, controller, mode: Mode::Game, show_born, error: None }
+        Self {
+            terminal,
+            controller,
+            mode: Mode::Game,
+            marks_births: true,
+            inherits_styles: true,
+            rewinds: true,
+            error: None,
+            news: None,
+            is_over: false,
+        }
+    }
+
+    /// Begins with an action that plays.
+    pub(super) fn start(&mut self, action: Action) -> io::Result<()> {
+        self.send([action.into()])?;
+        self.controller.play_from_letters(Instant::now(), FIRST_LETTERS);
+        Ok(())
     }
 
     pub(super) fn play(&mut self) -> io::Result<Ending> {
-        loop {
+        while !self.is_over {
             self.draw()?;
             match self.terminal.next(self.controller.due())? {
                 Some((Event::Key(key), arrived)) => {
@@ -70,9 +96,24 @@ impl<'a> Player<'a> {
                 }
                 Some((Event::Mouse(mouse), _)) => self.mouse(mouse)?,
                 Some(_) => self.follow_size(),
-                None => self.send([])?,
+                None => self.play_frame()?,
             }
         }
+        Ok(Ending::Quit)
+    }
+
+    fn play_frame(&mut self) -> io::Result<()> {
+        self.send([])?;
+        if self.is_over {
+            self.draw()?;
+            self.terminal.next(Some(Instant::now() + LAST_LETTERS))?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn appearance(&self) -> Appearance {
+        let Self { marks_births, inherits_styles, .. } = *self;
+        Appearance { marks_births, inherits_styles, ..self.controller.appearance() }
     }
 
     /// The cells in view when there is no canvas.
@@ -103,7 +144,7 @@ impl<'a> Player<'a> {
 
     /// Feeds the controller, and returns the action that it leaves to us.
     fn feed(&mut self, inputs: Vec<Input>, arrived: Instant) -> io::Result<Option<Action>> {
-        let batch = Batch { keymap: self.keymap(), inputs };
+        let batch = Batch { keymap: self.keymap(), inputs, rewind: self.rewinds };
         let may_be_slow = self.controller.may_be_slow(&batch);
         let mut job =
             |control: &Control| self.controller.feed(&batch, arrived, Instant::now, control);
@@ -113,10 +154,16 @@ impl<'a> Player<'a> {
             job(&Control::default())
         };
         let (error, request) = match outcome {
-            Ok(report) => (report.error, report.request),
+            Ok(report) => {
+                // The screensaver's news is stale once the text is back.
+                let is_stale = self.controller.appearance().lettered > 0.0;
+                self.news = report.ending.or(self.news.take().filter(|_| !is_stale));
+                (report.error, report.request)
+            }
             Err(cancelled) => (Some(cancelled.to_string()), None),
         };
         self.error = error.or(self.error.take());
+        self.is_over |= request == Some(Action::Quit);
         Ok(request)
     }
 
@@ -126,16 +173,16 @@ impl<'a> Player<'a> {
     }
 
     fn key(&mut self, key: KeyEvent, arrived: Instant) -> io::Result<Option<Ending>> {
-        self.error = None;
+        (self.error, self.news) = (None, None);
         match self.mode {
+            Mode::Rule(_) | Mode::Gif { .. } if is_quit(key) => self.mode = Mode::Game,
+            _ if is_quit(key) => return Ok(Some(Ending::Quit)),
             Mode::Game => {
                 let request =
                     self.feed(vec![Input::Key { key: events::key_name(key) }], arrived)?;
                 return request.map_or(Ok(None), |action| self.carry_out(action));
             }
-            Mode::Rule { .. } if is_quit(key) => self.mode = Mode::Game,
-            _ if is_quit(key) => return Ok(Some(Ending::Quit)),
-            Mode::Rule { .. } => self.type_rule(key)?,
+            Mode::Rule(_) | Mode::Gif { .. } => self.answer(key)?,
             Mode::Editing { cursor } => self.overwrite(key, cursor)?,
             Mode::Help => self.mode = Mode::Game,
         }
@@ -145,20 +192,24 @@ impl<'a> Player<'a> {
     fn carry_out(&mut self, action: Action) -> io::Result<Option<Ending>> {
         let canvas = &mut self.controller.viewport.canvas;
         match action {
-            Action::Quit => return Ok(Some(Ending::Quit)),
             Action::Keep => return Ok(Some(Ending::Keep)),
             Action::Workbench => return Ok(Some(Ending::Workbench)),
             Action::Help => self.mode = Mode::Help,
-            Action::SetRule => self.mode = Mode::Rule { typed: String::new() },
+            Action::SetRule => self.mode = Mode::Rule(RuleChoice::default()),
+            Action::SaveGif => self.mode = Mode::Gif { path: unused_name() },
             Action::Pause => (self.mode, *canvas) = (Mode::Editing { cursor: [0, 0] }, None),
-            Action::ColorBirths => self.show_born = !self.show_born,
+            Action::ColorBirths if self.controller.game.is_colored() => {
+                self.marks_births = self.inherits_styles;
+                self.inherits_styles = !self.inherits_styles;
+            }
+            Action::ColorBirths => self.marks_births = !self.marks_births,
             Action::Canvas if canvas.is_some() => *canvas = None,
             Action::Canvas | Action::Fit => {
                 self.open_canvas();
                 self.send([Action::Fit.into()])?;
             }
             Action::ZoomIn | Action::ZoomOut => self.open_canvas(),
-            // The terminal has no keys for the others.
+            // Quitting is noted already, and the terminal has no keys for the others.
             _ => {}
         }
         Ok(None)
@@ -181,19 +232,38 @@ impl<'a> Player<'a> {
         self.send([input])
     }
 
-    fn type_rule(&mut self, key: KeyEvent) -> io::Result<()> {
-        let Mode::Rule { typed } = &mut self.mode else { return Ok(()) };
-        match (key.code, control_key(key)) {
-            (KeyCode::Backspace, _) | (_, Some('h')) => drop(typed.pop()),
-            (_, Some('u')) => typed.clear(),
-            (KeyCode::Char(letter), None) => typed.push(letter),
-            (KeyCode::Enter, _) | (_, Some('j')) if !typed.trim().is_empty() => {
-                let argument = Some(std::mem::take(typed));
-                self.mode = Mode::Game;
-                self.send([Input::Action { action: Action::SetRule, count: None, argument }])?;
-            }
-            (KeyCode::Enter | KeyCode::Esc, _) => self.mode = Mode::Game,
+    /// A key of the answer to a question.
+    fn answer(&mut self, key: KeyEvent) -> io::Result<()> {
+        match (&mut self.mode, key.code, control_key(key)) {
+            (_, KeyCode::Esc, _) => self.mode = Mode::Game,
+            (_, KeyCode::Enter, _) | (.., Some('j')) => self.accept()?,
+            (Mode::Rule(choice), KeyCode::Tab | KeyCode::Down, _) => choice.select(true),
+            (Mode::Rule(choice), KeyCode::BackTab | KeyCode::Up, _) => choice.select(false),
+            (Mode::Rule(choice), ..) => edit_line(choice.edit(), key),
+            (Mode::Gif { path }, ..) => edit_line(path, key),
             _ => {}
+        }
+        Ok(())
+    }
+
+    fn accept(&mut self) -> io::Result<()> {
+        match std::mem::replace(&mut self.mode, Mode::Game) {
+            Mode::Rule(choice) if !choice.rule().trim().is_empty() => {
+                let argument = Some(choice.rule().into());
+                self.send([Input::Action { action: Action::SetRule, count: None, argument }])
+            }
+            Mode::Gif { path } if !path.is_empty() => self.save_gif(path.as_ref()),
+            _ => Ok(()),
+        }
+    }
+
+    fn save_gif(&mut self, path: &Path) -> io::Result<()> {
+        let (game, window) = (&self.controller.game, self.window());
+        let style = (Palette::new(Colors::default(), None), self.appearance());
+        let save = |control: &Control| render::save_gif(game, window, style, path, control);
+        match self.terminal.work(stops_a_step, save)? {
+            Ok(()) => self.news = Some(format!("Saved {}", path.display())),
+            Err(error) => self.error = Some(format!("{error:#}")),
         }
         Ok(())
     }
@@ -234,4 +304,20 @@ impl<'a> Player<'a> {
         let Controller { game, viewport, .. } = &mut self.controller;
         viewport.pan(game, keymap, [wanted[0] - cursor[0], wanted[1] - cursor[1]]);
     }
+}
+
+fn edit_line(line: &mut String, key: KeyEvent) {
+    match (key.code, control_key(key)) {
+        (KeyCode::Backspace, _) | (_, Some('h')) => drop(line.pop()),
+        (_, Some('u')) => line.clear(),
+        (KeyCode::Char(letter), None) => line.push(letter),
+        _ => {}
+    }
+}
+
+/// A name for a GIF that would replace no file.
+fn unused_name() -> String {
+    let mut names =
+        std::iter::once("life.gif".into()).chain((2..).map(|it| format!("life-{it}.gif")));
+    names.find(|name| !Path::new(name).exists()).unwrap_or_default()
 }

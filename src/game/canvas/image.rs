@@ -139,22 +139,39 @@ impl Image {
     }
 
     pub(crate) fn png(&self, colors: &Colors) -> Result<Vec<u8>, png::EncodingError> {
+        self.png_in(&colors.palette())
+    }
+
+    /// `palette` has the red, green and blue of each index.
+    pub(crate) fn png_in(&self, palette: &[u8]) -> Result<Vec<u8>, png::EncodingError> {
+        if palette.len() > 3 * 16 {
+            return self.encode(&self.pixels, png::BitDepth::Eight, palette);
+        }
         let mut packed = Vec::with_capacity(self.width.div_ceil(2) * self.height);
         for row in self.pixels.chunks_exact(self.width.max(1)) {
             let (pairs, odd) = row.as_chunks();
             packed.extend(pairs.iter().map(|[first, second]| first << 4 | second));
             packed.extend(odd.iter().map(|last| last << 4));
         }
+        self.encode(&packed, png::BitDepth::Four, palette)
+    }
+
+    fn encode(
+        &self,
+        rows: &[u8],
+        depth: png::BitDepth,
+        palette: &[u8],
+    ) -> Result<Vec<u8>, png::EncodingError> {
         let mut file = Vec::new();
         let mut encoder = png::Encoder::new(&mut file, self.width as u32, self.height as u32);
         encoder.set_color(png::ColorType::Indexed);
-        encoder.set_depth(png::BitDepth::Four);
-        encoder.set_palette(colors.palette());
+        encoder.set_depth(depth);
+        encoder.set_palette(palette);
         // Carrying a picture to a webview costs more for each byte than this compression does.
         encoder.set_deflate_compression(png::DeflateCompression::Level(2));
         encoder.set_filter(png::Filter::NoFilter);
         let mut writer = encoder.write_header()?;
-        writer.write_image_data(&packed)?;
+        writer.write_image_data(rows)?;
         writer.finish()?;
         Ok(file)
     }

@@ -72,6 +72,9 @@ actions! {
     Stamp "stamp a pattern" ["s"] in EDITOR_CANVAS;
     DropStamp "put the stamp away" ["Escape"] in VSCODE_CANVAS;
     ColorBirths "colour the cells just born, or do not" ["C"] in TERMINAL;
+    Look "show asterisks, letters or blocks" ["l"] in TEXT | TERMINAL;
+    SaveGif "save the game as a GIF" ["g"] in TEXT | TERMINAL;
+    Screensaver "play over and over, until any key";
     Save "save as a pattern file" ["S", "v"] in EDITOR_CANVAS, ["Ctrl+x Ctrl+s"] in EMACS & CANVAS;
     CopyPicture "copy the universe as a picture" ["Ctrl+c Ctrl+w"] in EMACS;
     CopyRle "copy the universe as RLE" ["Ctrl+c Ctrl+r"] in EMACS;

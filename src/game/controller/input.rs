@@ -20,7 +20,7 @@ pub(crate) enum Input {
         /// It takes the place of any digits that were typed.
         #[cfg_attr(test, ts(optional))]
         count: Option<Count>,
-        /// The rule, for `setRule`.
+        /// The rule for `setRule`, or the look for `look`.
         #[cfg_attr(test, ts(optional))]
         argument: Option<String>,
     },
@@ -63,6 +63,12 @@ impl Input {
             || self.action(keymap).is_some_and(is_slow)
     }
 
+    /// Whether the user has just done something. The others may be the tail of an earlier gesture,
+    /// or come from the client itself.
+    pub(super) fn is_deliberate(&self) -> bool {
+        !matches!(self, Self::Speed { .. } | Self::Drag { .. } | Self::Release)
+    }
+
     fn action(&self, keymap: Keymap) -> Option<Action> {
         match self {
             Self::Key { key } => Action::of_key(key, keymap),
@@ -81,6 +87,9 @@ pub(crate) struct Batch {
     #[serde(default)]
     #[cfg_attr(test, ts(as = "Option<Vec<Input>>", optional))]
     pub(crate) inputs: Vec<Input>,
+    /// Quitting is to rewind the game first.
+    #[serde(default)]
+    pub(crate) rewind: bool,
 }
 
 impl Batch {

@@ -3,13 +3,16 @@
 use std::time::{Duration, Instant};
 
 use super::actions::Action;
+use super::ending::Watch;
 use super::input::{Batch, Input};
 use super::keymap::{Dialect, Keymap, Surface};
 use super::pointer::{Drag, Gesture};
 use super::report::Report;
+use super::rewinding::{Rewind, Screensaver};
 use super::speed::{BadSpeed, Speed};
 use super::viewport::Viewport;
 use crate::engine::{self, Control, RuleError};
+use crate::game::look::{Appearance, Look};
 use crate::game::state::{self, Game};
 use crate::game::status::Count;
 
@@ -19,7 +22,7 @@ const STALE: Duration = Duration::from_millis(150);
 /// A report rounds its wait down, so a client that obeys it may be this early.
 const ROUNDING: Duration = Duration::from_millis(1);
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 enum Mode {
     /// Digits that were typed are the count for the next action.
     Prompt {
@@ -28,6 +31,8 @@ enum Mode {
     Playing {
         due: Instant,
     },
+    /// At its end the game quits, or the screensaver starts again.
+    Rewinding(Box<Rewind>),
 }
 
 /// Why an input did nothing.
@@ -45,6 +50,8 @@ enum Refusal {
     Digit,
     #[error("a cell is 1, 2, 4, 8 or 16 pixels wide")]
     CellSize,
+    #[error("a look is asterisks, letters or blocks")]
+    Look,
 }
 
 /// A game with its views and its state of play. Like a game it is a value, and a clone is cheap.
@@ -54,7 +61,12 @@ pub(crate) struct Controller {
     /// The owner may change or replace the game between two batches.
     pub(crate) game: Game,
     pub(crate) viewport: Viewport,
+    pub(crate) look: Look,
+    /// The share of the cells that a rewind has turned back into letters.
+    lettered: f64,
     mode: Mode,
+    screensaver: Option<Screensaver>,
+    watch: Watch,
     speed: Speed,
     drag: Option<Drag>,
     /// The action that a held key repeats.
@@ -78,7 +90,11 @@ impl Controller {
         Self {
             game,
             viewport: Viewport::default(),
+            look: Look::default(),
+            lettered: 0.0,
             mode: Mode::Prompt { count: None },
+            screensaver: None,
+            watch: Watch::default(),
             speed: Speed::default(),
             drag: None,
             last_action: None,
@@ -91,14 +107,34 @@ impl Controller {
     }
 
     /// Stops playing and forgets the count. Nothing else outlasts a batch, so no backlog is left.
+    /// A rewind goes on, because the user has already quit.
     pub(crate) fn halt(&mut self) {
-        self.mode = Mode::Prompt { count: None };
+        if !self.is_rewinding() {
+            self.mode = Mode::Prompt { count: None };
+        }
+    }
+
+    fn is_rewinding(&self) -> bool {
+        matches!(self.mode, Mode::Rewinding(_))
+    }
+
+    /// Shows the letters of a text, and starts to play after `pause`.
+    pub(crate) fn play_from_letters(&mut self, now: Instant, pause: Duration) {
+        let is_text = self.game.ancestry().is_some();
+        self.lettered = f64::from(is_text);
+        self.play(self.speed, if is_text { now + pause } else { now });
+    }
+
+    /// How to show the cells now.
+    pub(crate) fn appearance(&self) -> Appearance {
+        Appearance { lettered: self.lettered, ..self.look.into() }
     }
 
     /// When the next frame is due, if the game is playing.
     pub(crate) fn due(&self) -> Option<Instant> {
-        match self.mode {
-            Mode::Playing { due } => Some(due),
+        match &self.mode {
+            Mode::Playing { due } => Some(*due),
+            Mode::Rewinding(rewind) => Some(rewind.due()),
             Mode::Prompt { .. } => None,
         }
     }
@@ -115,13 +151,15 @@ impl Controller {
     fn count(&self) -> Option<u64> {
         match self.mode {
             Mode::Prompt { count } => count,
-            Mode::Playing { .. } => None,
+            Mode::Playing { .. } | Mode::Rewinding(_) => None,
         }
     }
 
     /// The state of play, with no error and no request.
     pub(crate) fn report(&self, now: Instant) -> Report {
         let prompt = match self.mode {
+            _ if self.screensaver.is_some() => "Any key ends the screensaver".into(),
+            Mode::Rewinding(_) => "Rewinding".into(),
             Mode::Prompt { count: None } => {
                 "Continue? (y, n, p to play, q to quit, ? for help)".into()
             }
@@ -139,6 +177,9 @@ impl Controller {
             speed_label: self.speed.to_string(),
             count: self.count().map(|count| Count(count.into())),
             prompt,
+            look: self.look,
+            rewinding: (self.is_rewinding() && self.screensaver.is_none()).then_some(true),
+            ending: None,
             error: None,
             request: None,
         }
@@ -160,7 +201,7 @@ impl Controller {
             let is_stale = now.saturating_duration_since(arrived) > STALE;
             Context { keymap: batch.keymap, now, is_stale, control }
         };
-        let was_playing = self.due().is_some();
+        let (mut plays_on, generation) = (self.due().is_some(), self.game.universe().generation());
         let (mut error, mut request) = (None, None);
         // A run of drags is one stroke, because each change of the cells copies the universe.
         let is_one_stroke =
@@ -168,17 +209,48 @@ impl Controller {
         for inputs in batch.inputs.chunk_by(is_one_stroke) {
             let outcome = self.obey(inputs, context());
             request = self.settle(outcome, &mut error)?;
+            plays_on &= self.due().is_some();
+            if request == Some(Action::Quit) {
+                request = self.quit(batch, clock());
+            }
             if request.is_some() {
                 break;
             }
         }
         // Inputs that keep coming, as in a drag, must neither hold up the frames nor hurry them.
         let is_due = |due: &Instant| batch.inputs.is_empty() || *due <= clock();
-        if was_playing && let Some(due) = self.due().filter(is_due) {
+        if plays_on && let Some(due) = self.due().filter(is_due) {
             let outcome = self.play_frame(due, context());
-            self.settle(outcome, &mut error)?;
+            request = request.or(self.settle(outcome, &mut error)?);
         }
-        Ok(Report { error, request, ..self.report(clock()) })
+        let has_moved = self.game.universe().generation() != generation && request.is_none();
+        let ending = if has_moved { self.ending(context())? } else { None };
+        Ok(Report { error, request, ending, ..self.report(clock()) })
+    }
+
+    /// Begins the rewind if there is to be one, or else passes the request to quit on.
+    fn quit(&mut self, batch: &Batch, now: Instant) -> Option<Action> {
+        self.screensaver = None;
+        let rewinds = batch.rewind && batch.keymap.surface == Surface::Text && !self.is_rewinding();
+        let rewind = rewinds.then(|| Rewind::of(&self.game, now)).flatten();
+        let request = rewind.is_none().then_some(Action::Quit);
+        self.mode = rewind.map_or(Mode::Prompt { count: None }, |it| Mode::Rewinding(it.into()));
+        request
+    }
+
+    /// Says how a text has ended, if that is news. Play then halts, but not on a canvas.
+    fn ending(&mut self, context: Context) -> Result<Option<String>, state::Error> {
+        if self.game.ancestry().is_none() || self.is_rewinding() {
+            return Ok(None);
+        }
+        let news = self.watch.news(&self.game, context.control)?;
+        match &mut self.screensaver {
+            _ if news.is_none() => {}
+            Some(screensaver) => screensaver.note_ending(context.now),
+            None if self.viewport.canvas.is_none() => self.halt(),
+            None => {}
+        }
+        Ok(news)
     }
 
     /// Halts on a refusal, and notes it in `error`.
@@ -200,6 +272,17 @@ impl Controller {
     }
 
     fn play_frame(&mut self, due: Instant, Context { now, control, .. }: Context) -> Outcome {
+        let is_over = |screensaver: Screensaver| screensaver.is_over(&self.game, now);
+        if !self.is_rewinding() && self.screensaver.is_some_and(is_over) {
+            self.screensaver = Some(Screensaver::default());
+            self.mode = Mode::Rewinding(Rewind::slow(&self.game, now).into());
+        }
+        if let Mode::Rewinding(rewind) = &mut self.mode {
+            let frame = rewind.frame(now, control);
+            (self.game, self.lettered) = (frame.game, frame.lettered);
+            return Ok((self.lettered == 1.0).then(|| self.finish_rewind(now)).flatten());
+        }
+        self.lettered = 0.0;
         // Counting from when this frame was due keeps the rate exact. Frames that were missed are
         // not made up for.
         let due = (due.min(now + ROUNDING) + self.speed.interval()).max(now);
@@ -208,8 +291,21 @@ impl Controller {
         Ok(None)
     }
 
+    /// The screensaver then rests on the letters and plays again, and any other game quits.
+    fn finish_rewind(&mut self, now: Instant) -> Option<Action> {
+        match self.screensaver {
+            Some(_) => self.play_from_letters(now, Screensaver::REST),
+            None => self.mode = Mode::Prompt { count: None },
+        }
+        self.screensaver.is_none().then_some(Action::Quit)
+    }
+
     /// Obeys one input, or a run of drags.
     fn obey(&mut self, inputs: &[Input], context: Context) -> Outcome {
+        if self.is_rewinding() || self.screensaver.is_some() {
+            return Ok(inputs[0].is_deliberate().then_some(Action::Quit));
+        }
+        self.lettered = 0.0;
         match &inputs[0] {
             Input::Key { key } => return self.press_key(key, context),
             Input::Action { action, count, argument } => {
@@ -286,13 +382,19 @@ impl Controller {
             (Action::SetRule, Some(rule)) => {
                 self.game.change_rule(&rule.trim().parse()?, control)?
             }
-            _ => return self.look(action, count, context.keymap),
+            (Action::Look, None) => self.look = self.look.next(),
+            (Action::Look, Some(name)) => self.look = Look::named(name).ok_or(Refusal::Look)?,
+            (Action::Screensaver, _) => {
+                self.play(self.speed, self.due().unwrap_or(now));
+                self.screensaver = Some(Screensaver::default());
+            }
+            _ => return self.move_view(action, count, context.keymap),
         }
         Ok(None)
     }
 
     /// Obeys an action that moves the view, and leaves any other to the front end.
-    fn look(&mut self, action: Action, count: Option<u64>, keymap: Keymap) -> Outcome {
+    fn move_view(&mut self, action: Action, count: Option<u64>, keymap: Keymap) -> Outcome {
         // In the terminal a count always means generations, so the view ignores it.
         let count = count.filter(|_| keymap.dialect != Dialect::Terminal);
         let times = i32::try_from(count.unwrap_or(1)).unwrap_or(i32::MAX);
@@ -350,7 +452,7 @@ fn halts(action: Action, argument: Option<&str>, dialect: Dialect) -> bool {
     match action {
         Action::Erase => dialect == Dialect::Terminal,
         Action::SetRule => argument.is_none(),
-        Action::Digit | Action::Workbench | Action::Help => true,
+        Action::Digit | Action::Workbench | Action::Help | Action::SaveGif => true,
         _ => action.steps() || action.interrupts(),
     }
 }

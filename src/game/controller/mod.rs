@@ -2,11 +2,13 @@
 //! [`Controller`], and a [`Report`] comes out.
 
 mod actions;
+mod ending;
 mod input;
 mod keymap;
 mod machine;
 mod pointer;
 mod report;
+mod rewinding;
 mod speed;
 #[cfg(test)]
 pub(crate) mod tests;

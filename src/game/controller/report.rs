@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::actions::Action;
+use crate::game::look::Look;
 use crate::game::status::Count;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -20,6 +21,13 @@ pub(crate) struct Report {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) count: Option<Count>,
     pub(crate) prompt: String,
+    pub(crate) look: Look,
+    /// The game is on its way back into the text, and then it asks to quit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) rewinding: Option<bool>,
+    /// How the text has ended. Only one report says so.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) ending: Option<String>,
     /// Why an input of the batch did nothing.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) error: Option<String>,

@@ -9,6 +9,7 @@ use tower_lsp::lsp_types::*;
 use tower_lsp::{ClientSocket, LanguageServer, LspService};
 
 use super::{actions, commands, push, queries, recovery, requests};
+use crate::game::NamedRule;
 use crate::game::controller::Binding;
 use crate::journal::{Journal, copies};
 use crate::server::capabilities::Capabilities;
@@ -36,6 +37,8 @@ pub(in crate::server) fn service() -> (LspService<Backend>, ClientSocket) {
     .custom_method("life/canvas", Backend::canvas)
     .custom_method("life/export", Backend::export)
     .custom_method("life/save", Backend::save)
+    .custom_method("life/saveGif", Backend::save_gif)
+    .custom_method("life/rules", Backend::rules)
     .custom_method("life/patterns", Backend::patterns)
     .custom_method("life/actions", Backend::actions)
     .custom_method("window/workDoneProgress/cancel", Backend::cancel_progress)
@@ -74,6 +77,14 @@ impl Backend {
 
     async fn save(&self, params: Value) -> Result<()> {
         Ok(requests::save(&self.documents, parse(params)?).await?)
+    }
+
+    async fn save_gif(&self, params: Value) -> Result<()> {
+        Ok(requests::save_gif(&self.documents, parse(params)?).await?)
+    }
+
+    async fn rules(&self) -> Result<Vec<NamedRule>> {
+        Ok(NamedRule::all())
     }
 
     async fn patterns(&self) -> Result<Vec<protocol::NamedPattern>> {

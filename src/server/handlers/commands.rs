@@ -73,8 +73,8 @@ fn urgency(command: &Command) -> Urgency {
         Command::Restore => Urgency::Supersedes,
         Command::Halt | Command::Keep => Urgency::Interrupts,
         Command::Keys(_, keys) if keys.keys.contains('\x03') => Urgency::Interrupts,
-        Command::Input(keymap, Inputs { inputs: Some(inputs) })
-            if (Batch { keymap: *keymap, inputs: inputs.clone() }).interrupts() =>
+        Command::Input(keymap, Inputs { inputs: Some(inputs), .. })
+            if (Batch { keymap: *keymap, inputs: inputs.clone(), rewind: false }).interrupts() =>
         {
             Urgency::Interrupts
         }
@@ -129,8 +129,9 @@ async fn handle(
             let speed = speed.map_err(|bad| Fault::Argument(format!("bad argument: {bad}")))?;
             push::play(call, setup, speed).await
         }
-        Command::Input(keymap, Inputs { inputs }) => {
-            let mut batch = Batch { keymap, inputs: inputs.unwrap_or_default() };
+        Command::Input(keymap, Inputs { inputs, rewind }) => {
+            let (inputs, rewind) = (inputs.unwrap_or_default(), rewind == Some(true));
+            let mut batch = Batch { keymap, inputs, rewind };
             if has_interrupted {
                 batch.mark_interrupted();
             }

@@ -7,6 +7,7 @@ mod copies;
 mod keys;
 mod moves;
 mod outcome;
+mod paint;
 mod patterns;
 mod push;
 mod queries;

@@ -10,14 +10,15 @@ use tower_lsp::lsp_types::MessageType;
 
 use super::keys::Typing;
 use super::outcome::{Call, Outcome};
-use super::start;
+use super::{paint, start};
 use crate::engine::{self, Bitmap, Bounds, Control, Rule};
 use crate::game::controller::{Batch, Controller, Report};
-use crate::game::{Status, text};
+use crate::game::look::Appearance;
+use crate::game::{Status, Style, text};
 use crate::load::Loader;
 use crate::server::fault::Fault;
 use crate::server::protocol::{Setup, WorkbenchState};
-use crate::server::state::{DocumentState, FrameSync, GameSnapshot, Job, Session, recover_command};
+use crate::server::state::{DocumentState, GameSnapshot, Job, Painting, Session, recover_command};
 
 pub(super) enum Move {
     Step(i128),
@@ -41,6 +42,7 @@ struct Drawing {
     status: Status,
     picture: Vec<String>,
     born: Option<Bitmap>,
+    painted: Option<Vec<Vec<(char, Style)>>>,
     workbench: Option<WorkbenchState>,
     report: Option<Report>,
 }
@@ -106,7 +108,7 @@ impl Move {
         let work = move |control: &Control| {
             let may_be_blank = matches!(self, Self::Keys(_));
             let (window, game) = source.set_up(may_be_blank, context.settings, control)?;
-            let session = Session::new(game.clone(), Some(FrameSync::new(window, game, style)));
+            let session = source.session(window, game, style);
             let mut snapshot = session.snapshot();
             let drawing = self.apply(&mut snapshot, context, control)?;
             control.check()?;
@@ -183,6 +185,7 @@ impl Move {
                     status,
                     picture,
                     born: None,
+                    painted: None,
                     workbench: Some(workbench),
                     report,
                 });
@@ -190,10 +193,15 @@ impl Move {
         }
         let game = &controller.game;
         let window = snapshot.size.map(|(width, height)| game.window(width, height));
+        let is_painted = snapshot.painting != Painting::Edits;
+        let lists_births = context.lists_births && !is_painted;
+        let appearance =
+            Appearance { marks_births: context.lists_births, ..controller.appearance() };
         Ok(Drawing {
             status: game.status(window.unwrap_or(Bounds::ALL)),
             picture: window.map_or_else(Vec::new, |it| text::picture(&game.universe().bitmap(it))),
-            born: window.filter(|_| context.lists_births).and_then(|window| game.born(window)),
+            born: window.filter(|_| lists_births).and_then(|window| game.born(window)),
+            painted: window.filter(|_| is_painted).map(|window| appearance.rows(game, window)),
             workbench: None,
             report,
         })
@@ -208,11 +216,17 @@ fn show(
     call: &Call,
 ) -> Result<Outcome, Fault> {
     let session = state.session.as_mut().ok_or(Fault::NoGame)?;
-    let (mut edits, mut born) = (Vec::new(), Vec::new());
+    let (mut edits, mut born, mut painted) = (Vec::new(), Vec::new(), None);
     if let Some(frames) = &mut session.frames {
         let picture = (&drawing.picture[..], snapshot.size.map_or(0, |(width, _)| width));
         let game = snapshot.controller.game.clone();
-        edits = frames.draw(&state.document, game, picture, drawing.workbench.is_some());
+        let is_overlay = snapshot.painting == Painting::Overlay && drawing.painted.is_some();
+        if !is_overlay {
+            edits = frames.draw(&state.document, game, picture, drawing.workbench.is_some());
+        }
+        let with_text = is_overlay || !snapshot.controller.appearance().is_asterisks();
+        let place = |rows| paint::rows(&state.document, frames.window(), rows, with_text);
+        painted = drawing.painted.as_deref().map(place);
         for (row, cells) in drawing.born.iter().flat_map(text::runs) {
             let (line, characters) = frames.window().place(&state.document, row, cells);
             born.extend([line, characters.start, characters.end]);
@@ -222,7 +236,8 @@ fn show(
     state.publish();
     let mut outcome = Outcome::of_game(state, edits, &call.target)?;
     if let Some(result) = &mut outcome.game {
-        result.born = (call.target.born == Some(true)).then_some(born);
+        result.born = (call.target.born == Some(true) && painted.is_none()).then_some(born);
+        result.painted = painted;
         (result.workbench, result.report) = (drawing.workbench, drawing.report);
     }
     Ok(outcome)

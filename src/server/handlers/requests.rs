@@ -9,11 +9,12 @@ use tower_lsp::lsp_types::TextDocumentItem;
 
 use super::recovery;
 use crate::engine::{Control, Rule, Universe};
-use crate::game::canvas::{Image, View};
-use crate::game::{Count, Game, text};
+use crate::game::canvas::{Colors, Image, View};
+use crate::game::{Controller, Count, Game, text};
 use crate::journal::{Entry, Journal, Name, State};
 use crate::load::{self, Loader};
 use crate::pattern;
+use crate::render::{self, Palette};
 use crate::server::document::Document;
 use crate::server::editor::Editor;
 use crate::server::fault::Fault;
@@ -245,6 +246,21 @@ pub(super) async fn save(documents: &Documents, params: SaveParams) -> Result<()
     work::run(Control::default(), move |control| {
         let pattern = game.metadata().with(game.universe());
         pattern::save_as(pattern, &params.path, control).map_err(Fault::failed)
+    })
+    .await
+}
+
+pub(super) async fn save_gif(documents: &Documents, params: GifParams) -> Result<(), Fault> {
+    let snapshot = documents.get(&params.uri)?.state().playing()?.snapshot();
+    let (width, height) = snapshot.size.ok_or_else(|| {
+        Fault::failed("only a game on text makes a GIF; save the pattern, and use life-ls render")
+    })?;
+    work::run(Control::default(), move |control| {
+        let Controller { game, look, .. } = &snapshot.controller;
+        let colors = params.background.map_or_else(Colors::default, Colors::on);
+        let style = (Palette::new(colors, params.palette.as_deref()), (*look).into());
+        render::save_gif(game, game.window(width, height), style, &params.path, control)
+            .map_err(|error| Fault::Failed(format!("{error:#}")))
     })
     .await
 }

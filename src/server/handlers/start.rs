@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use tower_lsp::lsp_types::Position;
 
+use super::paint;
 use crate::engine::{Control, Grid, Rule, Settings, Universe};
 use crate::game::{self, Game, text};
 use crate::journal::{Claim, Journal};
@@ -13,8 +14,8 @@ use crate::server::document::Document;
 use crate::server::fault::Fault;
 use crate::server::language;
 use crate::server::protocol::{Edges, Setup};
-use crate::server::state::OpenDocument;
-use crate::server::window::Window;
+use crate::server::state::{FrameSync, OpenDocument, Painting, Session};
+use crate::server::window::{EditStyle, Window};
 
 pub(super) const BLANK: &str = "the region is blank, so nothing would be alive; choose some text";
 const WIDTH: usize = 80;
@@ -76,6 +77,17 @@ impl Source {
         Ok((window, game))
     }
 
+    pub(super) fn session(&self, window: Window, game: Game, style: EditStyle) -> Session {
+        let mut session = Session::new(game.clone(), Some(FrameSync::new(window, game, style)));
+        if let Some(paint) = &self.setup.paint {
+            let is_overlay = paint.overlay == Some(true);
+            session.painting =
+                if is_overlay { Painting::Overlay } else { Painting::EditsAndStyles };
+            session.controller.look = paint.look.unwrap_or_default();
+        }
+        session
+    }
+
     /// Puts the text in the journal, unless it is to stay out.
     pub(super) fn write_journal(&self, window: &Window) -> Option<Result<Claim, Fault>> {
         let refuse = |place: String, error| {
@@ -114,7 +126,11 @@ fn lay_out(
     };
     let mut universe = Universe::new(rule(Rule::default(), &window, setup)?);
     universe.configure(settings);
-    let game = Game::on_cells(universe, &window.cells(window.original())?)?;
+    let mut game = Game::on_cells(universe, &window.cells(window.original())?)?;
+    if let Some(paint) = &setup.paint {
+        let styles = paint::styles(document, &window, paint, control);
+        game.descend_from(window.original_cells(), game.cell_at(0, 0), &styles);
+    }
     Ok((window, game))
 }
 

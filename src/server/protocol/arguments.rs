@@ -3,12 +3,13 @@
 use std::num::NonZeroU8;
 use std::path::PathBuf;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tower_lsp::lsp_types::{Position, Range, Url};
 
 use crate::engine::{MAX_GENERATION, Rule, RuleError};
 use crate::game::controller::Input;
+use crate::game::look::Look;
 
 /// Declares structs that a client sends.
 macro_rules! received {
@@ -47,6 +48,32 @@ received! {
         rule: Option<RuleText>,
         edges: Option<Edges>,
         journal: Option<bool>,
+        paint: Option<Paint>,
+    }
+
+    /// Asks for frames in styles, and says where the text's own come from.
+    struct Paint {
+        look: Option<Look>,
+        styles: Option<Vec<StyledRow>>,
+        /// With no `styles`, these have the server classify the text.
+        language: Option<String>,
+        file_name: Option<String>,
+        /// The source text that comes before the document.
+        before: Option<String>,
+        /// Every row is to have its text, and the document gets no edits.
+        overlay: Option<bool>,
+    }
+
+    /// Styles from a position on. A client sends the text's, and gets each frame's.
+    #[derive(Serialize)]
+    struct StyledRow {
+        line: u32,
+        start: u32,
+        /// The length and the style of each run.
+        runs: Vec<u32>,
+        /// What to show in place of the document's characters.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        text: Option<String>,
     }
 
     struct Generations {
@@ -59,6 +86,8 @@ received! {
 
     struct Inputs {
         inputs: Option<Vec<Input>>,
+        /// Quitting is to rewind the game first.
+        rewind: Option<bool>,
     }
 
     /// A cell, by its position in the text or by its column and row in the window.

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use tower_lsp::lsp_types::{Range, Url};
 
 use super::arguments::{RuleText, received};
-use crate::game::canvas::Colors;
+use crate::game::canvas::{Color, Colors};
 
 received! {
     struct OriginalParams {
@@ -57,6 +57,16 @@ received! {
     struct ExportParams {
         uri: Url,
         format: String,
+    }
+
+    struct GifParams {
+        uri: Url,
+        path: PathBuf,
+        #[cfg_attr(test, ts(optional, type = "string"))]
+        background: Option<Color>,
+        /// The colour of each style.
+        #[cfg_attr(test, ts(optional, type = "Array<string | null>"))]
+        palette: Option<Vec<Option<Color>>>,
     }
 
     struct SaveParams {

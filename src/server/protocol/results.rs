@@ -3,6 +3,7 @@
 use serde::Serialize;
 use tower_lsp::lsp_types::{Range, TextEdit, Url};
 
+use super::arguments::StyledRow;
 use crate::game::controller::Report;
 use crate::game::{Count, Status};
 
@@ -37,6 +38,9 @@ sent! {
         /// The line, start and end of each run of cells just born, as they lie after the edits.
         #[serde(skip_serializing_if = "Option::is_none")]
         born: Option<Vec<usize>>,
+        /// Each row of the picture, as it lies after the edits.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        painted: Option<Vec<StyledRow>>,
         #[serde(skip_serializing_if = "Option::is_none")]
         workbench: Option<WorkbenchState>,
         #[serde(skip_serializing_if = "Option::is_none")]
@@ -102,7 +106,7 @@ sent! {
 
 impl From<Status> for GameResult {
     fn from(status: Status) -> Self {
-        Self { status, window: None, born: None, workbench: None, report: None }
+        Self { status, window: None, born: None, painted: None, workbench: None, report: None }
     }
 }
 

@@ -8,6 +8,7 @@ use ts_rs::{Config, TS, TypeVisitor};
 
 use super::commands::Command;
 use super::{arguments::*, requests::*, results::*};
+use crate::game::NamedRule;
 use crate::game::controller::{Binding, Keymap};
 
 /// The declarations of some types and of all that they use, by name.
@@ -38,7 +39,7 @@ impl Declarations {
     }
 }
 
-fn requests(types: &mut Declarations) -> [String; 10] {
+fn requests(types: &mut Declarations) -> [String; 12] {
     [
         types.request::<OriginalParams, EditsResult>("life/original"),
         types.request::<RecoveriesParams, Vec<JournalEntry>>("life/recoveries"),
@@ -48,6 +49,8 @@ fn requests(types: &mut Declarations) -> [String; 10] {
         types.request::<CanvasParams, CanvasPicture>("life/canvas"),
         types.request::<ExportParams, TextResult>("life/export"),
         types.request::<SaveParams, ()>("life/save"),
+        types.request::<GifParams, ()>("life/saveGif"),
+        types.request::<(), Vec<NamedRule>>("life/rules"),
         types.request::<(), Vec<NamedPattern>>("life/patterns"),
         types.request::<Keymap, Vec<Binding>>("life/actions"),
     ]

@@ -15,5 +15,5 @@ pub(super) use document_state::{DocumentState, Ending};
 pub(super) use frame_sync::FrameSync;
 pub(super) use open_document::{Documents, OpenDocument};
 pub(super) use recovery::{DECLINE, FormerWindow, RECOVER, advice, recover_command};
-pub(super) use session::{GameSnapshot, Session};
+pub(super) use session::{GameSnapshot, Painting, Session};
 pub(super) use verdict::Restoring;

@@ -23,6 +23,7 @@ pub(in crate::server) struct Session {
     /// `None` for a game with no document.
     pub(in crate::server) frames: Option<FrameSync>,
     pub(in crate::server) workbench: Option<Workbench>,
+    pub(in crate::server) painting: Painting,
     /// Stops the task that pushes the frames of `life.play`.
     pub(in crate::server) player: Option<Control>,
     /// `None` when the journal is off. Shared with the thread that renews it after a save.
@@ -39,6 +40,16 @@ pub(in crate::server) struct GameSnapshot {
     /// The window's size in cells; `None` for a game with no document.
     pub(in crate::server) size: Option<(usize, usize)>,
     pub(in crate::server) invalidations: u64,
+    pub(in crate::server) painting: Painting,
+}
+
+/// What a client gets of each frame.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::server) enum Painting {
+    Edits,
+    EditsAndStyles,
+    /// Styles and text, which it lays over a document that stays as it is.
+    Overlay,
 }
 
 struct Journalled {
@@ -56,6 +67,7 @@ impl Session {
             invalidations: 0,
             frames,
             workbench: None,
+            painting: Painting::Edits,
             player: None,
             journal: Arc::default(),
             is_journalled: false,
@@ -97,6 +109,7 @@ impl Session {
             workbench: self.workbench.clone(),
             size: self.frames.as_ref().map(FrameSync::size),
             invalidations: self.invalidations,
+            painting: self.painting,
         }
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::change::Change;
 use crate::engine::Bitmap;
-use crate::game::text::{self, TooLarge};
+use crate::game::text::{self, Character, TooLarge};
 use crate::server::document::Document;
 
 /// The text of each slot.
@@ -169,6 +169,32 @@ impl Window {
         Ok(cells)
     }
 
+    /// The live cells of the original, with their offsets in the document that the window was made on.
+    pub(in crate::server) fn original_cells(&self) -> impl Iterator<Item = Character<'_>> {
+        let slots = self.original.iter().zip(&self.spans).enumerate();
+        slots.flat_map(move |(index, (slot, span))| {
+            let (left, start) = self.columns(index);
+            text::characters(slot, start, self.tab_width).filter_map(move |it| {
+                let (column, offset) = (it.column.checked_sub(left)?, span.start + it.offset);
+                Some(Character { column, row: index + it.row, offset, ..it })
+            })
+        })
+    }
+
+    /// The screen columns of the window's left edge, and of a slot's start.
+    fn columns(&self, slot: usize) -> (usize, usize) {
+        match &self.shape {
+            Shape::Lines { .. } => (0, 0),
+            Shape::Rectangle { left, rows } => (*left, rows[slot].start),
+        }
+    }
+
+    /// How many of a row's first cells lie under a wide character that is outside the window.
+    pub(in crate::server) fn hidden_cells(&self, row: usize) -> usize {
+        let (left, start) = self.columns(row);
+        start.saturating_sub(left)
+    }
+
     /// The column and row of the cell at a byte offset. `beyond` is how far past the end of its
     /// line the place lies.
     pub(in crate::server) fn cell_at(
@@ -180,10 +206,7 @@ impl Window {
         let slot = self.spans.iter().position(|span| span.start <= offset && offset <= span.end)?;
         let before = document.slice(self.spans[slot].start..offset);
         let (row, (line, _)) = text::lines(&before).enumerate().last()?;
-        let (left, start) = match &self.shape {
-            Shape::Lines { .. } => (0, 0),
-            Shape::Rectangle { left, rows } => (*left, rows[slot].start),
-        };
+        let (left, start) = self.columns(slot);
         let column = (text::end_column(line, start, self.tab_width) + beyond).checked_sub(left)?;
         let (width, height) = self.size(&self.contents(document));
         (column < width && slot + row < height).then_some((column, slot + row))

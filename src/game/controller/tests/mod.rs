@@ -1,3 +1,4 @@
+mod endings;
 pub(crate) mod manuals;
 mod playing;
 mod wire;

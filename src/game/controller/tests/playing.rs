@@ -58,7 +58,7 @@ impl User {
     }
 
     fn send(&mut self, inputs: impl Into<Vec<Input>>) -> Report {
-        let batch = Batch { keymap: self.keymap, inputs: inputs.into() };
+        let batch = Batch { keymap: self.keymap, inputs: inputs.into(), rewind: false };
         self.controller.feed(&batch, self.now, || self.now, &Control::default()).unwrap()
     }
 
@@ -171,8 +171,9 @@ fn a_held_key_is_served_only_while_it_is_fresh() {
     let generations = |inputs: Vec<Input>, each: Duration| {
         let mut user = User::new(GLIDER, Standard, Text);
         let now = Cell::new(user.now);
-        let (batch, clock) =
-            (Batch { keymap: user.keymap, inputs }, || now.replace(now.get() + each));
+        let (batch, clock) = (Batch { keymap: user.keymap, inputs, rewind: false }, || {
+            now.replace(now.get() + each)
+        });
         user.controller.feed(&batch, user.now, clock, &Control::default()).unwrap();
         user.generation()
     };
@@ -239,7 +240,7 @@ fn the_key_that_cancels_a_step_does_not_play_again() {
     );
     user.controller.halt();
 
-    let batch = |names| Batch { keymap: user.keymap, inputs: keys(names) };
+    let batch = |names| Batch { keymap: user.keymap, inputs: keys(names), rewind: false };
     assert!(!batch("1 y + e").interrupts());
     for (names, request) in [("y y p", None), ("y Escape", None), ("y q", Some(Action::Quit))] {
         let (mut batch, mut user) = (batch(names), user.clone());
@@ -359,7 +360,7 @@ proptest! {
             };
             let (snapshot, before) = (batched.clone(), batched.state());
             let report = feed(&mut batched, &inputs);
-            if !snapshot.controller.may_be_slow(&Batch { keymap, inputs: inputs.clone() }) {
+            if !snapshot.controller.may_be_slow(&Batch { keymap, inputs: inputs.clone(), rewind: false }) {
                 prop_assert_eq!((batched.generation(), &batched.cells()), (before.0, &before.1));
             }
             prop_assert_eq!(snapshot.state(), before);

@@ -31,7 +31,7 @@ fn every_kind_of_input_is_read_and_a_report_is_written() {
     assert!(status.starts_with("Generation 9007199254740994: population 6,"), "{status}");
     let expected = json!({
         "playing": true, "nextFrameMs": 0, "speed": 2.5, "speedLabel": "2.5 generations a second",
-        "prompt": "Playing 2.5 generations a second (+ faster, - slower, p halts)",
+        "prompt": "Playing 2.5 generations a second (+ faster, - slower, p halts)", "look": "asterisks",
     });
     assert_eq!(report, expected);
 

@@ -1,9 +1,5 @@
 //! `life-ls render`: a PNG or an SVG of one generation, or an animated GIF of a run.
 
-mod animation;
-mod frame;
-mod svg;
-
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -11,21 +7,17 @@ use std::process::ExitCode;
 use anyhow::{Context, bail, ensure};
 use clap::value_parser;
 
-use self::animation::Animation;
-use self::frame::{Framing, MAX_SIDE};
-use super::input::{self, TAB_WIDTH, parse_generations};
+use super::input::{self, parse_generations};
 use super::progress;
 use crate::engine::{Bounds, Control};
 use crate::game::Game;
 use crate::game::canvas::{Color, Colors};
+use crate::game::look::Look;
 use crate::pattern;
+use crate::render::{Film, Framing, MAX_SIDE, Painter, Palette, svg};
 
 const USUAL_RUN: u64 = 100;
 const MAX_FRAMES: u64 = 100_000;
-/// Hundredths of a second for a text's letters, each picture of their change, and their cells.
-const LETTERS_DELAY: u16 = 180;
-const WIPE_DELAY: u16 = 4;
-const CELLS_DELAY: u16 = 40;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -56,10 +48,16 @@ pub(super) struct Args {
     /// Frames a second in a GIF
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = value_parser!(u16).range(1..=50))]
     fps: u16,
+    /// End a GIF by running back to its beginning
+    #[arg(long)]
+    rewind: bool,
+    /// What a cell is drawn as. Blocks are square, and the others are twice as high as wide
+    #[arg(long, value_enum, default_value_t = Look::Blocks)]
+    look: Look,
     /// The colour of dead cells, as #rrggbb
     #[arg(long, value_name = "COLOR")]
     background: Option<Color>,
-    /// The colour of live cells
+    /// The colour of live cells [default: for source code, that of each cell's ancestor]
     #[arg(long, value_name = "COLOR")]
     live: Option<Color>,
     /// The colour of the cells just born
@@ -99,14 +97,14 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         "a GIF has at most {MAX_FRAMES} frames; skip generations with --step"
     );
     let loaded = args.options.load(&args.input)?;
-    let first = Game::new(loaded.pattern.universe);
+    let first = loaded.into_game(args.inherits_styles().then_some(&args.input));
     let run = Run { first, generations, step, control: progress::on_ctrl_c() };
     let cannot_write = || format!("cannot write {}", args.output.display());
     // The file is opened first, so that no long run is spent on one that cannot be written.
     let mut drawn = Ok(());
     let written = pattern::write_atomically(&args.output, |out| {
         drawn = match kind {
-            Kind::Gif => args.animate(&run, loaded.text.as_deref(), out),
+            Kind::Gif => args.animate(&run, out),
             still => args.still(&run, still, out),
         };
         if drawn.is_ok() { Ok(()) } else { Err(io::ErrorKind::Other.into()) }
@@ -144,6 +142,11 @@ impl Run {
 }
 
 impl Args {
+    /// Whoever chooses the colours of cells gets those.
+    fn inherits_styles(&self) -> bool {
+        self.live.is_none() && self.born.is_none()
+    }
+
     fn colors(&self) -> Colors {
         let usual = Colors::default();
         Colors {
@@ -155,7 +158,7 @@ impl Args {
         }
     }
 
-    fn framing(&self, cells: Option<Bounds>) -> anyhow::Result<Framing> {
+    fn painter(&self, run: &Run, cells: Option<Bounds>) -> anyhow::Result<Painter> {
         let (cells, margin) = (cells.unwrap_or_default(), i64::from(self.margin));
         let area = Bounds::spanning(
             cells.x - margin,
@@ -163,21 +166,23 @@ impl Args {
             cells.right() + margin,
             cells.bottom() + margin,
         );
-        Framing::new(area, self.cell_size, self.size)
+        let framing = Framing::new(area, self.cell_size, self.size, self.look != Look::Blocks)?;
+        let palette = Palette::new(self.colors(), None);
+        Ok(Painter::new(&run.first, framing, palette, self.look.into()))
     }
 
     fn still(&self, run: &Run, kind: Kind, out: &mut dyn Write) -> anyhow::Result<()> {
         let last = run.play(|_| Ok(()))?;
-        let framing =
-            self.framing(if self.crop { &run.first } else { &last }.universe().bounds())?;
+        let mut painter =
+            self.painter(run, if self.crop { &run.first } else { &last }.universe().bounds())?;
         match kind {
-            Kind::Svg => svg::write(&framing.cells(&last), framing.cell_size, &self.colors(), out)?,
-            _ => out.write_all(&framing.picture(&last).png(&self.colors())?)?,
+            Kind::Svg => svg::write(&painter, &last, out)?,
+            _ => out.write_all(&painter.png(&last)?)?,
         }
         Ok(())
     }
 
-    fn animate(&self, run: &Run, text: Option<&str>, out: &mut dyn Write) -> anyhow::Result<()> {
+    fn animate(&self, run: &Run, out: &mut dyn Write) -> anyhow::Result<()> {
         let mut area = run.first.universe().bounds();
         if !self.crop {
             run.play(|game| {
@@ -185,21 +190,11 @@ impl Args {
                 Ok(())
             })?;
         }
-        let framing = self.framing(area)?;
-        let mut animation = Animation::new(out, framing.size(), &self.colors())?;
-        let delay = (100 + self.fps / 2) / self.fps;
-        let first = framing.picture(&run.first);
-        match text.and_then(|text| framing.lettering(&run.first, text, TAB_WIDTH)) {
-            Some(letters) => {
-                animation.add(&letters, LETTERS_DELAY)?;
-                for picture in framing.wipe(&letters, &first) {
-                    animation.add(&picture, WIPE_DELAY)?;
-                }
-                animation.add(&first, delay.max(CELLS_DELAY))?;
-            }
-            None => animation.add(&first, delay)?,
+        let mut film = Film::open(out, self.painter(run, area)?, &run.first, self.fps)?;
+        let last = run.play(|game| film.add(game))?;
+        if self.rewind {
+            film.rewind(&last, &run.control)?;
         }
-        run.play(|game| Ok(animation.add(&framing.picture(game), delay)?))?;
-        Ok(animation.finish()?)
+        film.finish()
     }
 }

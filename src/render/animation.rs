@@ -4,28 +4,27 @@ use std::io::Write;
 
 use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
 
-use crate::game::canvas::{Colors, Image};
-
-/// The palette index of a pixel that stays as it was. It follows the colours.
-const UNCHANGED: u8 = 16;
+use crate::game::canvas::Image;
 
 /// Each frame holds only the pixels that differ from the one before.
 pub(super) struct Animation<W: Write> {
     encoder: Encoder<W>,
     shown: Vec<u8>,
+    /// The palette index of a pixel that stays as it was. It follows the colours.
+    unchanged: u8,
 }
 
 impl<W: Write> Animation<W> {
     pub(super) fn new(
         out: W,
         (width, height): (usize, usize),
-        colors: &Colors,
+        palette: &[u8],
     ) -> Result<Self, EncodingError> {
-        let mut palette = colors.palette();
-        palette.resize(3 * usize::from(UNCHANGED + 1), 0);
+        let unchanged = (palette.len() / 3) as u8;
+        let palette = [palette, &[0; 3]].concat();
         let mut encoder = Encoder::new(out, width as u16, height as u16, &palette)?;
         encoder.set_repeat(Repeat::Infinite)?;
-        Ok(Self { encoder, shown: Vec::new() })
+        Ok(Self { encoder, shown: Vec::new(), unchanged })
     }
 
     /// `delay` is in hundredths of a second.
@@ -39,7 +38,7 @@ impl<W: Write> Animation<W> {
         let bottom = (top..height).rfind(differs).unwrap_or(top) + 1;
         let mut changes = pixels[top * width..bottom * width].to_vec();
         for (pixel, shown) in changes.iter_mut().zip(self.shown.iter().skip(top * width)) {
-            *pixel = if pixel == shown { UNCHANGED } else { *pixel };
+            *pixel = if pixel == shown { self.unchanged } else { *pixel };
         }
         self.encoder.write_frame(&Frame {
             delay,
@@ -47,7 +46,7 @@ impl<W: Write> Animation<W> {
             top: top as u16,
             width: width as u16,
             height: (bottom - top) as u16,
-            transparent: Some(UNCHANGED),
+            transparent: Some(self.unchanged),
             buffer: changes.into(),
             ..Frame::default()
         })?;

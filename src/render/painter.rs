@@ -1,0 +1,108 @@
+//! Painting one generation.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
+
+use super::framing::Framing;
+use super::glyphs::{self, SQUARE_FONT};
+use super::palette::{Palette, TINTS};
+use crate::game::canvas::{BACKGROUND, GRID, GRID_FROM, Image};
+use crate::game::look::{Appearance, BLOCK, Look, Shown};
+use crate::game::{Game, Style};
+
+/// Narrower letters cannot be read.
+const NARROWEST_LETTER: usize = 4;
+
+pub(crate) struct Painter {
+    pub(super) framing: Framing,
+    pub(super) palette: Palette,
+    appearance: Appearance,
+    shapes: FxHashMap<char, Vec<u8>>,
+}
+
+impl Painter {
+    /// For `first` and the generations that follow from it.
+    pub(crate) fn new(
+        first: &Game,
+        framing: Framing,
+        mut palette: Palette,
+        mut appearance: Appearance,
+    ) -> Self {
+        appearance.inherits_styles &= first.is_colored() && framing.view.zoom() == 0;
+        if framing.has_square_cells() {
+            appearance.look = Look::Blocks;
+        }
+        if appearance.inherits_styles || !framing.has_square_cells() {
+            let inherited = first.ancestry().filter(|_| appearance.inherits_styles);
+            let inherited: BTreeSet<_> = inherited.iter().flat_map(|it| it.styles()).collect();
+            palette.mix([Style::TEXT, Style::LIVE, Style::BORN].into_iter().chain(inherited));
+        }
+        Self { framing, palette, appearance, shapes: FxHashMap::default() }
+    }
+
+    pub(crate) fn png(&mut self, game: &Game) -> Result<Vec<u8>, png::EncodingError> {
+        self.picture(game, 0.0).png_in(&self.palette.rgb)
+    }
+
+    /// Whether `game` has letters, and the cells are large enough for them.
+    pub(super) fn can_show_letters(&self, game: &Game) -> bool {
+        let least = if self.framing.has_square_cells() { SQUARE_FONT } else { NARROWEST_LETTER };
+        game.ancestry().is_some() && self.framing.cell.0 >= least
+    }
+
+    pub(super) fn shown(&self, game: &Game, lettered: f64) -> Vec<Shown> {
+        Appearance { lettered, ..self.appearance }.cells(game, self.framing.view.bounds())
+    }
+
+    /// A picture with one pixel for each cell, or for many.
+    pub(super) fn cells(&self, game: &Game) -> Image {
+        let mut image = Image::paint(game, &self.framing.view);
+        if self.appearance.inherits_styles {
+            for Shown { x, y, style, .. } in self.shown(game, 0.0) {
+                image.pixels[y * image.width + x] = self.palette.tints(style)[usize::from(TINTS)];
+            }
+        }
+        image
+    }
+
+    /// `lettered` is as in an appearance.
+    pub(super) fn picture(&mut self, game: &Game, lettered: f64) -> Image {
+        let lettered = if self.can_show_letters(game) { lettered } else { 0.0 };
+        let ((width, height), cell) = (self.framing.size(), self.framing.cell);
+        let is_grid = self.framing.has_square_cells() && lettered < 1.0;
+        let mut image = match is_grid {
+            true => self.enlarge(&self.cells(game)),
+            false => Image { width, height, pixels: vec![BACKGROUND; width * height] },
+        };
+        if is_grid && lettered == 0.0 {
+            return image;
+        }
+        let stamped = self.shown(game, lettered).into_iter();
+        for Shown { x, y, character, style } in
+            stamped.filter(|it| !is_grid || it.character != BLOCK)
+        {
+            let shape =
+                self.shapes.entry(character).or_insert_with(|| glyphs::shape(character, cell));
+            let tints = self.palette.tints(style);
+            let rows = image.pixels[y * cell.1 * width + x * cell.0..].chunks_mut(width);
+            for (row, line) in rows.zip(shape.chunks(cell.0)) {
+                row.iter_mut()
+                    .zip(line)
+                    .for_each(|(pixel, &tint)| *pixel = tints[usize::from(tint)]);
+            }
+        }
+        image
+    }
+
+    fn enlarge(&self, cells: &Image) -> Image {
+        let ((width, height), size) = (self.framing.size(), self.framing.cell.0);
+        let body = size - usize::from(size >= GRID_FROM);
+        let mut pixels = vec![GRID; width * height];
+        for (cells, band) in cells.pixels.chunks(cells.width).zip(pixels.chunks_mut(width * size)) {
+            band.chunks_mut(size).zip(cells).for_each(|(cell, &color)| cell[..body].fill(color));
+            (1..body).for_each(|y| band.copy_within(..width, y * width));
+        }
+        Image { width, height, pixels }
+    }
+}
