@@ -8,7 +8,7 @@ LUA := . ../../plugin
 .PHONY: test test-install lint bench
 
 test:
-	$(PYTHON) -m unittest --verbose $(or $(TESTS),test_game test_safety)
+	$(PYTHON) -m unittest --verbose $(or $(TESTS),test_game test_safety test_show)
 
 # Installs what is committed.
 test-install:

@@ -92,6 +92,21 @@ class Editor(unittest.TestCase):
 
         self.terminal.wait(repr(rows), shown)
 
+    def colors(self):
+        """Each row of the screen, as its characters with the foreground of each."""
+        rows, color = [], None
+        for row in self.terminal._tmux("capture-pane", "-p", "-e").splitlines():
+            rows.append([])
+            for codes, character in re.findall(r"\x1b\[([\d;:]*)m|(.)", row):
+                for code in re.findall(r"[345]8;2;\d+;\d+;\d+|[345]8;5;\d+|[\d:]+", codes):
+                    if re.fullmatch(r"0|39", code):
+                        color = None
+                    elif re.fullmatch(r"38;.*|[39][0-7]", code):
+                        color = code
+                if character:
+                    rows[-1].append((character, color))
+        return [row[self.gutter :] for row in rows]
+
     def quit(self):
         self.type("q")
         self.see_no("Generation")

@@ -51,7 +51,7 @@ class Game:
         self.type("K")
         self.see("covers text that is folded.* lines 1 to 6")
         self.type("y")
-        self.see("Generation 0: ")
+        self.see("Generation 0: .* Continue")
         self.type("K!")
         self.see("Kept")
         self.assertEqual(self.lines(), ["*** ******* ***", "****", "", "***** ****", *FOLDS.splitlines()[6:]])

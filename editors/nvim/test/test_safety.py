@@ -124,6 +124,22 @@ class Bare(Safety, Editor):
         self.type("q")
         self.check()
 
+    def test_follows_the_windows_and_tab_pages_around_it(self):
+        self.begin()
+        self.start()
+        self.type(":tabnew", "Enter")
+        self.see_no("Generation")
+        self.type(":vsplit | tabclose", "Enter", "y")
+        self.see("Generation 1: ")
+        self.type("p", "C-w", "c", "p")
+        self.see_no("Generation")
+        self.start()
+        self.type(":fclose!", "Enter", "p")
+        self.see_no("Generation")
+        after = self.state()
+        for name in ("lines", "windows", "error"):
+            self.assertEqual(after[name], self.before[name], name)
+
     def test_keeps_the_cursor_out_of_the_covered_text(self):
         self.begin()
         self.start()

@@ -11,10 +11,9 @@ function M.pause(game) require('life-ls.edit').begin(game) end
 
 function M.keep(game) require('life-ls.keep').keep(game) end
 
-function M.setRule(game)
-  local function set(rule) game:send({ type = 'action', action = 'setRule', argument = rule }) end
-  require('life-ls.ask').input(game, { prompt = 'Rule: ' }, set)
-end
+function M.setRule(game) require('life-ls.rule').choose(game) end
+
+function M.saveGif(game) require('life-ls.gif').save(game) end
 
 function M.help(game)
   game.notice = {}

@@ -1,9 +1,10 @@
 -- A private connection to `life-ls`. It is no client of `vim.lsp`, so no set-up or handler of the user's meets it.
 
 ---@class life.Daemon
----@field lines string[] the last document's
 ---@field rpc vim.lsp.rpc.PublicClient
 ---@field fail fun(message: string)
+---@field is_closed? boolean
+---@field is_saving? boolean the process then outlives the connection, until it is closed again
 local Daemon = {}
 Daemon.__index = Daemon
 
@@ -46,21 +47,26 @@ end
 ---@param on_error? fun(message: string)
 function Daemon:request(method, params, on_result, on_error)
   self.rpc.request(method --[[@as any]], params, function(err, result)
-    if self.rpc.is_closing() then
-      return
-    elseif err then
-      return (on_error or self.fail)(err.message)
+    if err and not self.is_closed then
+      (on_error or self.fail)(err.message)
+    elseif not self.is_closed then
+      on_result(result)
     end
-    on_result(result)
   end)
 end
 
 ---@param uri string
 ---@param lines string[]
 function Daemon:open(uri, lines)
-  self.lines = lines
   local document = { uri = uri, languageId = '', version = 0, text = table.concat(lines, '\n') .. '\n' }
   self.rpc.notify('textDocument/didOpen', { textDocument = document })
+end
+
+function Daemon:close()
+  self.is_closed = true
+  if not self.is_saving then
+    self.rpc.terminate()
+  end
 end
 
 return Daemon

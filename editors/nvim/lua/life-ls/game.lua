@@ -18,8 +18,8 @@ local MODAL, PATIENCE_MS = { cancel = true, pause = true, keep = true, setRule =
 ---@field uri? string the copy's, once the daemon has it
 ---@field latest? table the arguments of the last command, until it is answered
 ---@field frame table the last command's result
----@field mode? { press: fun(key: string), prompt: string? } takes the keys, to edit or to ask; Escape ends it
----@field notice? string[] shown with the prompt until the next key, or alone if it is one line
+---@field mode? { press: fun(key: string), prompt: string } takes the keys, to edit or to ask; Escape ends it
+---@field notice? string[] shown above the prompt until the next key or rewind
 ---@field timer uv.uv_timer_t
 ---@field is_over? boolean
 ---@field is_rewinding? boolean
@@ -34,7 +34,7 @@ Game.__index = Game
 function Game.new(source, view, inputs)
   local self = setmetatable({ source = source, view = view, queue = inputs, timer = assert(vim.uv.new_timer()) }, Game)
   self.bindings = { { action = 'quit', keys = { 'q' }, help = 'quit' } }
-  self.frame = { report = { prompt = 'Starting life-ls (q to quit)' }, painted = source.rows }
+  self.frame = { report = { prompt = 'Starting life-ls (q to quit)' } }
   return self
 end
 
@@ -52,17 +52,15 @@ function Game:show_prompt()
     return
   end
   local lines, status = vim.list_slice(self.notice or {}), self.frame.status
-  if #lines ~= 1 then
-    local prompt = self.mode and self.mode.prompt or self.frame.report.prompt
-    lines[#lines + 1] = status and status.message .. '. ' .. prompt or prompt
-  end
+  local prompt = self.mode and self.mode.prompt or self.frame.report.prompt
+  lines[#lines + 1] = status and status.message .. '. ' .. prompt or prompt
   local is_watched = (fn.win_getid() == self.view.win or fn.win_getid() == self.source.win) and fn.mode() ~= 'c'
   self.view:prompt(is_watched and lines or {})
 end
 
----@param message string?
+---@param message string
 function Game:tell(message)
-  self.notice = message and { (message:gsub('\n', ' ')) }
+  self.notice = vim.split(message, '\n')
   self:show_prompt()
 end
 
@@ -80,7 +78,7 @@ function Game:quit(message, level)
   vim.on_key(nil, api.nvim_create_namespace('life-ls'))
   self.timer:close()
   if self.daemon then
-    self.daemon.rpc.terminate()
+    self.daemon:close()
   end
   self.view:close()
   vim.cmd.redraw()
@@ -108,12 +106,12 @@ end
 
 ---@param frame table a command's result
 function Game:show(frame)
-  local report = frame.report
-  self.frame, frame.painted = frame, require('life-ls.edits')(self.daemon.lines, frame)
+  local report, before = frame.report, self.frame.status or frame.status
+  self.frame = frame
   self.view:draw(frame.painted, frame.status.message)
-  if report.error or report.ending or report.rewinding then
-    self.notice = (report.error or report.ending) and { report.error or report.ending }
-  end
+  local news = report.error or report.ending
+  local is_going_back = tonumber(frame.status.generation) < tonumber(before.generation)
+  self.notice = news and vim.split(news, '\n') or not is_going_back and self.notice or nil
   self:show_prompt()
   if report.nextFrameMs then
     self.timer:start(report.nextFrameMs, 0, vim.schedule_wrap(function() self:send() end))

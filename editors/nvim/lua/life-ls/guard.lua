@@ -9,6 +9,7 @@ local GAME_KEYS = vim.regex([[\v\C^([0-9ybpnrecwlgKq?!=+-]|\<(Space|BS|Esc)\>)+$
 local MOTIONS = vim.regex([[\v\C^([0-9bewln+-]|\<(BS|Esc)\>)$]])
 --- These begin a command. The rest of it, such as the `iw` of `ciw`, must not be obeyed without them.
 local PREFIXES = vim.regex([[\v\C^([0-9cgry=]|\<Space\>)]])
+local ARROWS = vim.regex([[\v\C^([hjk]|\<(Left|Right|Up|Down)\>)$]])
 local POINTER = vim.regex([[\v(Drag|Release|MouseMove)\>$]])
 local REST_MS = 1000
 --- Longer than any system's delay before a held key repeats.
@@ -20,10 +21,11 @@ local HELD_MS = 2500
 local function name_of(typed) return (fn.keytrans(typed):gsub('<M%-(.)>', '%1'):gsub('<M%-', '<')) end
 
 --- Ignores the game's keys, with no limit in time, until another key is typed.
----@param held? string a key that was taken from the user, to ignore for as long as it repeats
+---@param held? string a key that was taken from the user, to ignore for as long as it repeats, unless it only moves
 ---@param is_screensaver? boolean then only `held` is ignored
 function M.start(held, is_screensaver)
   held = held and name_of(held)
+  held = held and not (fn.mode() == 'n' and ARROWS:match_str(held)) and held or nil
   local last, is_ignoring = vim.uv.hrtime(), false
   local is_in_command = held ~= nil and (PREFIXES:match_str(held) ~= nil or not GAME_KEYS:match_str(held))
   vim.on_key(function(mapped, typed)
@@ -42,7 +44,7 @@ function M.start(held, is_screensaver)
     if not (is_of_game or is_rest or is_held or POINTER:match_str(keys)) then
       vim.on_key(nil, namespace)
       return
-    elseif is_of_game and rested >= REST_MS then
+    elseif is_rest or is_of_game and rested >= REST_MS then
       api.nvim_echo({ { 'Life is over. Its keys are off until you press another, such as an arrow.' } }, false, {})
     end
     -- A count must not be left over for the next command.

@@ -17,7 +17,7 @@ function M.check()
     vim.health.error(problem or 'life-ls does not answer', 'See :help life-ls-install')
   end
   if daemon then
-    daemon.rpc.terminate()
+    daemon:close()
   end
 end
 

@@ -1,6 +1,7 @@
 -- The only code that writes to the user's buffer.
 
 local api, fn = vim.api, vim.fn
+local ask = require('life-ls.ask')
 local bytes_before = require('life-ls.range').bytes_before
 local M = {}
 
@@ -79,38 +80,30 @@ local function write(game, picture)
   local source = game.source
   local uri, text, range = document(source)
   local tick = vim.b[source.buf].changedtick
-  local function refuse(message)
-    game.latest = nil
-    game:tell(message)
-  end
   if not vim.bo[source.buf].modifiable then
-    return refuse("The buffer is not 'modifiable', so the picture cannot be kept")
+    return game:tell("The buffer is not 'modifiable', so the picture cannot be kept")
   end
-  game.latest = {}
-  game.daemon:request('life/journal', { uri = uri, text = text, range = range }, function(entry)
+  ask.daemon(game, 'life/journal', { uri = uri, text = text, range = range }, function(entry)
     if vim.b[source.buf].changedtick ~= tick then
-      return refuse('The buffer has just changed, so the picture is not kept')
+      return game:tell('The buffer has just changed, so the picture is not kept')
     end
     local lines = compose(source, picture)
     -- Setting the option closes the step of undo that is open.
     api.nvim_buf_call(source.buf, function() vim.cmd('noautocmd let &l:undolevels = &l:undolevels') end)
     api.nvim_buf_set_lines(source.buf, source.first - 1, source.last, false, lines)
     game:quit('Kept. For your text: u' .. (entry.id ~= vim.NIL and ', or life-ls recover ' .. entry.id or ''))
-  end, refuse)
-  game:await()
+  end)
 end
 
---- In any look, the picture that is kept is of asterisks.
 ---@param game life.Game
 function M.keep(game)
-  local source = game.source
-  local picture = vim.tbl_map(function(row) return (row.text:gsub('[^ ][\128-\191]*', '*')) end, game.frame.painted)
+  local source, picture = game.source, api.nvim_buf_get_lines(game.view.buf, 0, -1, false)
   local reason = doubt(source, picture)
   if not reason then
     return write(game, picture)
   end
   local question = ('%s Type ! to write over lines %d to %d.'):format(reason, source.first, source.last)
-  require('life-ls.ask').confirm(game, question, function() write(game, picture) end)
+  ask.confirm(game, question, function() write(game, picture) end)
 end
 
 return M

@@ -13,7 +13,7 @@ local PATIENCE_MS = 150
 function M.watch(game, should_stop)
   while not (game.is_over or should_stop()) do
     local frame = game.frame
-    local _, outcome = vim.wait(20, function() return game.frame ~= frame end, 1)
+    local _, outcome = vim.wait(30, function() return game.frame ~= frame end)
     local is_read, key = pcall(fn.getcharstr, 0, { cursor = 'keep' })
     if outcome == -2 or not is_read then
       return vim.keycode('<C-c>')

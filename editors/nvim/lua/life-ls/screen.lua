@@ -72,11 +72,11 @@ local function read_cells(row, y, left, width)
   return cells
 end
 
----@param from? integer the first column of the window's text to read, from 0
+---@param from? integer
 ---@param width? integer
 ---@return life.Source
-function M.capture(from, width)
-  local restore, paint = clear_screen(), colors.reader()
+local function read(from, width)
+  local paint = colors.reader()
   local info, view, border = fn.getwininfo(fn.win_getid())[1], fn.winsaveview(), api.nvim_win_get_config(0).border
   local whole = { row = 0, col = info.textoff, width = math.max(info.width - info.textoff, 1), height = info.height }
   from, width = from or 0, width or whole.width
@@ -100,7 +100,6 @@ function M.capture(from, width)
       paint(rows[y], cells, top + y - 1, left)
     end
   end
-  restore()
   return {
     win = info.winid,
     buf = info.bufnr,
@@ -112,6 +111,16 @@ function M.capture(from, width)
     whole = whole,
     above = 0,
   }
+end
+
+---@param from? integer the first column of the window's text to read, from 0
+---@param width? integer
+---@return life.Source
+function M.capture(from, width)
+  local restore = clear_screen()
+  local ok, source = pcall(read, from, width)
+  restore()
+  return assert(ok and source, source)
 end
 
 return M

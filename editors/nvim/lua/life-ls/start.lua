@@ -35,12 +35,7 @@ local function watch(game)
   local view, source = game.view, game.source
   local function on(events, callback) api.nvim_create_autocmd(events, { group = 'life-ls', callback = callback }) end
   local function follow()
-    if
-      game.is_over
-      or fn.winbufnr(source.win) ~= source.buf
-      or fn.winbufnr(view.win) < 0
-      or fn.winbufnr(view.prompt_win) < 0
-    then
+    if game.is_over or fn.winbufnr(source.win) ~= source.buf then
       return game:quit()
     end
     api.nvim_win_set_config(view.win, view:place())
@@ -50,12 +45,13 @@ local function watch(game)
   on({ 'WinClosed', 'BufWinLeave', 'WinResized', 'VimResized', 'WinEnter', 'CmdlineLeave' }, vim.schedule_wrap(follow))
   on({ 'CmdlineEnter', 'WinLeave' }, function()
     view:prompt({})
+    vim.cmd.redraw()
     game:halt()
   end)
   -- Keys that are typed ahead are obeyed before anything that is scheduled.
   on('WinClosed', function(event)
-    if tonumber(event.match) == view.win and fn.win_getid() == view.win then
-      require('life-ls.guard').start()
+    if tonumber(event.match) == view.win or tonumber(event.match) == view.prompt_win then
+      game:quit()
     end
   end)
   -- The text under the picture is out of sight, so the cursor must not be in it. CTRL-W w passes over it.
@@ -87,7 +83,7 @@ local function begin(game, edges, pattern_uri)
     height = source.area.height,
     edges = edges,
     journal = false,
-    paint = { text = true, look = vim.g.life_ls_look, styles = Game.setting('colors', true) and styles or nil },
+    paint = { overlay = true, look = vim.g.life_ls_look, styles = Game.setting('colors', true) and styles or nil },
   })
   -- This overtakes the start, whose own answer has no prompt to show.
   game:send(nil, true)

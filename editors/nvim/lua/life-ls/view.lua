@@ -17,6 +17,11 @@ local UNMARKED = { virtual_text = false, virtual_lines = false, signs = false, u
 local View = {}
 View.__index = View
 
+--- The buffer holds asterisks in every look. The look and the colours lie over them.
+---@param row life.Row
+---@return string
+local function asterisks(row) return (row.text:gsub('[^ ][\128-\191]*', '*')) end
+
 --- Opens a window unseen by the user's autocommands, some of which save or format a buffer that is left.
 ---@param config vim.api.keyset.win_config
 ---@param enter boolean
@@ -61,7 +66,7 @@ end
 function View:draw(rows, counts)
   api.nvim_buf_clear_namespace(self.buf, namespace, 0, -1)
   vim.bo[self.buf].modifiable = true
-  api.nvim_buf_set_lines(self.buf, 0, -1, false, vim.tbl_map(function(row) return row.text end, rows))
+  api.nvim_buf_set_lines(self.buf, 0, -1, false, vim.tbl_map(asterisks, rows))
   vim.bo[self.buf].modifiable = false
   for y, row in ipairs(rows) do
     local chunks, from = {}, 1
