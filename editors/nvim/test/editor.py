@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shutil
+import socket
 import subprocess
 import tempfile
 import unittest
@@ -49,10 +50,17 @@ class Editor(unittest.TestCase):
 
     def ask(self, lua):
         """The value of a Lua expression, asked with no key and so with no trace."""
-        expression = "luaeval('vim.json.encode({{ {} }})')".format(lua.replace("'", "''"))
-        command = ["nvim", "--clean", "--headless", "--server", "./socket", "--remote-expr", expression]
-        answer = subprocess.check_output(command, cwd=self.home, env=self.environment, timeout=30)
-        return next(iter(json.loads(answer)), None)
+        # MessagePack for [0, 0, "nvim_exec_lua", [code, []]]. The answer's JSON is a line of its own.
+        code = f"return 'JSON\\n' .. vim.json.encode({{ {lua} }}) .. '\\n'".encode()
+        with socket.socket(socket.AF_UNIX) as connection:
+            connection.settimeout(30)
+            connection.connect(str(self.home / "socket"))
+            connection.sendall(b"\x94\0\0\xadnvim_exec_lua\x92\xdb" + len(code).to_bytes(4, "big") + code + b"\x90")
+            with connection.makefile("rb") as answer:
+                self.assertEqual(answer.read(4), b"\x94\x01\0\xc0", f"{lua} failed")
+                while not (line := answer.readline()).endswith(b"JSON\n"):
+                    self.assertTrue(line, "Neovim has gone")
+                return next(iter(json.loads(answer.readline())), None)
 
     def settle(self):
         """Waits until the keys so far have been obeyed, by typing a command behind them."""

@@ -30,8 +30,8 @@ end
 ---@param keys string typed at it first
 local function visit(game, program, keys)
   local path = fn.tempname() .. '.mc'
-  game:halt()
-  game.daemon:request('life/save', { uri = game.uri, path = path }, function()
+  game:act('halt')
+  require('life-ls.ask').daemon(game, 'life/save', { uri = game.uri, path = path }, function()
     local place = { relative = 'editor', row = 0, col = 0, width = vim.o.columns, height = vim.o.lines, zindex = 100 }
     local _, buf = require('life-ls.view').float(place, true)
     local function come_back()
@@ -41,7 +41,7 @@ local function visit(game, program, keys)
     game:show_prompt()
     fn.chansend(fn.jobstart({ 'life-ls', program, path }, { term = true, on_exit = come_back }), keys)
     vim.cmd.startinsert()
-  end, function(message) game:tell(message) end)
+  end)
 end
 
 function M.canvas(game) visit(game, 'play', 'c') end

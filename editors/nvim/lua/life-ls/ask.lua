@@ -36,25 +36,19 @@ function M.input(game, options, on_answer, on_close)
   end)
 end
 
---- Sends a request. The game's inputs wait for its answer, and so do keys that are typed ahead.
+--- Sends a request, and holds back the keys that are typed ahead until it is answered.
 ---@param game life.Game
 ---@param method string
 ---@param params table?
 ---@param on_result fun(result: any)
 function M.daemon(game, method, params, on_result)
-  local call = {}
-  local function finish(callback, answer)
-    if game.latest == call then
-      game.latest = nil
-    end
-    callback(answer)
-    if game.queue[1] then
-      game:send()
-    end
-  end
-  game.latest = call
-  game.daemon:request(method, params, function(result) finish(on_result, result) end, function(message)
-    finish(function() game:tell(message) end)
+  game.pending = {}
+  game.daemon:request(method, params, function(result)
+    game.pending = nil
+    on_result(result)
+  end, function(message)
+    game.pending = nil
+    game:tell(message)
   end)
   game:await()
 end

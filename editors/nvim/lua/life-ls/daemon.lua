@@ -55,6 +55,14 @@ function Daemon:request(method, params, on_result, on_error)
   end)
 end
 
+---@param command string
+---@param arguments table
+---@param on_result fun(result: any)
+---@param on_error? fun(message: string)
+function Daemon:execute(command, arguments, on_result, on_error)
+  self:request('workspace/executeCommand', { command = command, arguments = { arguments } }, on_result, on_error)
+end
+
 ---@param uri string
 ---@param lines string[]
 function Daemon:open(uri, lines)

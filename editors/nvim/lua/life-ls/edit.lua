@@ -24,8 +24,7 @@ function M.begin(game)
     local x, y = cursor[3] + cursor[4] - 1, cursor[2] - 1
     if #key == 1 or key == 'Space' or key == 'Backspace' then
       local at = { key == 'Backspace' and math.max(x - 1, 0) or x, y }
-      game:send({ type = 'press', at = at, button = #key == 1 and 'left' or 'right' })
-      game:send({ type = 'release' })
+      game:send({ { type = 'press', at = at, button = #key == 1 and 'left' or 'right' }, { type = 'release' } })
     end
     game.view:move_cursor(x + move[1], y + move[2])
   end

@@ -4,19 +4,18 @@ local api, fn = vim.api, vim.fn
 
 --- Above this many generations a second, the colour of births is only a flicker.
 local BIRTHS_SPEED = 60
---- The actions that cut a long step short.
-local URGENT = { playOrHalt = true, cancel = true, pause = true, keep = true }
 --- The actions after which keys may mean something else, and how long the next key waits to learn what.
-local MODAL, PATIENCE_MS = { cancel = true, pause = true, keep = true, setRule = true, saveGif = true }, 1000
+local MODAL = { 'cancel', 'pause', 'keep', 'setRule', 'saveGif', 'canvas', 'workbench' }
+local PATIENCE_MS = 1000
 
 ---@class life.Game
 ---@field source life.Source
 ---@field view life.View
 ---@field daemon? life.Daemon
 ---@field bindings { action: string, keys: string[], help: string }[]
----@field queue table[] the inputs that have not been sent
+---@field early table[] the inputs from before the daemon had the game
 ---@field uri? string the copy's, once the daemon has it
----@field latest? table the arguments of the last command, until it is answered
+---@field pending? table the arguments of the last call, until it is answered
 ---@field frame table the last command's result
 ---@field mode? { press: fun(key: string), prompt: string } takes the keys, to edit or to ask; Escape ends it
 ---@field notice? string[] shown above the prompt until the next key or rewind
@@ -32,7 +31,7 @@ Game.__index = Game
 ---@param inputs table[]
 ---@return life.Game
 function Game.new(source, view, inputs)
-  local self = setmetatable({ source = source, view = view, queue = inputs, timer = assert(vim.uv.new_timer()) }, Game)
+  local self = setmetatable({ source = source, view = view, early = inputs, timer = assert(vim.uv.new_timer()) }, Game)
   self.bindings = { { action = 'quit', keys = { 'q' }, help = 'quit' } }
   self.frame = { report = { prompt = 'Starting life-ls (q to quit)' } }
   return self
@@ -87,21 +86,24 @@ function Game:quit(message, level)
   end
 end
 
----@param command string
----@param arguments table
----@param on_error? fun(message: string)
-function Game:execute(command, arguments, on_error)
-  arguments.uri, arguments.returnEdits = self.uri, true
-  arguments.born = not self.frame.report.playing or self.frame.report.speed <= BIRTHS_SPEED
-  self.latest = arguments
+--- Sends inputs at once: the daemon keeps them in order, drops a held key's backlog and cuts a long step short.
+---@param inputs table[] with none, it asks for the next frame
+function Game:send(inputs)
+  if self.is_over or not self.uri then
+    vim.list_extend(self.early, inputs)
+    return
+  end
+  local born = not self.frame.report.playing or self.frame.report.speed <= BIRTHS_SPEED
+  local call = { uri = self.uri, inputs = inputs, returnEdits = true, born = born, rewind = self.is_rewinding }
+  self.pending = call
   self.timer:stop()
-  self.daemon:request('workspace/executeCommand', { command = command, arguments = { arguments } }, function(frame)
-    -- The command that overtook this one draws its frame too.
-    if self.latest == arguments then
-      self.latest = nil
-      self:show(frame)
-    end
-  end, on_error)
+  self.daemon:execute('life.input', call, function(frame)
+    self.pending = self.pending ~= call and self.pending or nil
+    self:show(frame)
+  end, function(message)
+    self.pending = nil
+    self:tell(message)
+  end)
 end
 
 ---@param frame table a command's result
@@ -113,45 +115,21 @@ function Game:show(frame)
   local is_going_back = tonumber(frame.status.generation) < tonumber(before.generation)
   self.notice = news and vim.split(news, '\n') or not is_going_back and self.notice or nil
   self:show_prompt()
-  if report.nextFrameMs then
-    self.timer:start(report.nextFrameMs, 0, vim.schedule_wrap(function() self:send() end))
+  if report.nextFrameMs and not self.pending then
+    self.timer:start(report.nextFrameMs, 0, vim.schedule_wrap(function() self:send({}) end))
   end
   if report.request then
-    self.queue = {}
     require('life-ls.actions')[report.request](self)
-  elseif #self.queue > 0 then
-    self:send()
   end
 end
 
---- Inputs wait for the answer to the last call, unless they are to cut a long step short.
----@param input? table with none, it sends those that wait, or asks for the next frame
----@param is_urgent? boolean
-function Game:send(input, is_urgent)
-  if is_urgent and input and self.queue[1] then
-    -- The long step may be among those that wait, and only a later call can cut it short.
-    self:send(nil, true)
-  end
-  self.queue[#self.queue + 1] = input
-  if self.uri and not self.is_over and (is_urgent or not self.latest) then
-    local inputs = self.queue
-    self.queue = {}
-    self:execute('life.input', { inputs = inputs }, function(message)
-      self.latest = nil
-      self:tell(message)
-    end)
-  end
-end
-
-function Game:halt()
-  if self.frame.report.playing then
-    self:send({ type = 'action', action = 'halt' }, true)
-  end
-end
+---@param action string
+---@param argument? string
+function Game:act(action, argument) self:send({ { type = 'action', action = action, argument = argument } }) end
 
 --- Holds back the keys that are typed ahead until the daemon has answered.
 function Game:await()
-  vim.wait(PATIENCE_MS, function() return self.is_over or self.uri ~= nil and not self.latest end, 1)
+  vim.wait(PATIENCE_MS, function() return self.is_over or self.uri ~= nil and not self.pending end, 1)
 end
 
 ---@param key string its name in the protocol
@@ -163,8 +141,8 @@ function Game:press(key)
   elseif binding.action == 'quit' then
     require('life-ls.actions').quit(self)
   else
-    self:send({ type = 'key', key = key }, URGENT[binding.action])
-    if MODAL[binding.action] then
+    self:send({ { type = 'key', key = key } })
+    if vim.list_contains(MODAL, binding.action) then
       self:await()
     end
   end

@@ -23,12 +23,13 @@ local function write(game, path)
     end
   end
   local background = hex(normal.bg) or (is_dark and '#1f1f1f' or '#ffffff')
-  local name, daemon = fn.fnamemodify(path, ':~:.'), assert(game.daemon)
+  local name, daemon = fn.fnamemodify(path, ':~:.'), game.daemon ---@cast daemon -nil
   local params = { uri = game.uri, path = path, background = background, palette = palette }
   game:tell('Saving ' .. name)
   daemon.is_saving = true
   -- The file is still made, and told of, if the user quits meanwhile.
-  daemon.rpc.request('life/saveGif' --[[@as any]], params, function(err)
+  local method = 'life/saveGif' ---@type any
+  daemon.rpc.request(method, params, function(err)
     local message = err and err.message or 'Saved ' .. name
     daemon.is_saving = false
     if not game.is_over then

@@ -39,7 +39,7 @@ function M.start(held, is_screensaver)
       return
     end
     is_in_command = is_in_command and rested < REST_MS and not is_screensaver
-    local is_rest = is_in_command and not keys:find('^[:<]')
+    local is_rest = is_in_command and not is_of_game and not keys:find('^[:<]')
     local is_held = held and rested < HELD_MS and vim.startswith(keys, held)
     if not (is_of_game or is_rest or is_held or POINTER:match_str(keys)) then
       vim.on_key(nil, namespace)

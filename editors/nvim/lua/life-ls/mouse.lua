@@ -19,7 +19,8 @@ function M.obey(game, event)
   end
   if type and game.is_dragging then
     local at = { mouse.screencol - corner[2], fn.line('w0') - 1 + mouse.screenrow - corner[1] }
-    game:send({ type = type, at = at, button = button:lower(), modifiers = { MODIFIERS[event:match('(%u)%-')] } })
+    local modifiers = { MODIFIERS[event:match('(%u)%-')] }
+    game:send({ { type = type, at = at, button = button:lower(), modifiers = modifiers } })
     game.is_dragging = type ~= 'release'
     return ''
   end

@@ -30,8 +30,8 @@ function M.quit(game)
   if game.is_rewinding or not game.uri or not game.setting('rewind', true) or fn.getcharstr(1) ~= '' then
     return game:quit()
   end
-  game.is_rewinding, game.queue = true, {}
-  game:execute('life.input', { inputs = { { type = 'action', action = 'quit' } }, rewind = true })
+  game.is_rewinding = true
+  game:act('quit')
   local frame, since = game.frame, vim.uv.hrtime()
   local key = M.watch(game, function()
     if game.frame ~= frame then

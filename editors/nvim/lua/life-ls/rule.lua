@@ -35,7 +35,7 @@ end
 
 ---@param game life.Game
 function M.choose(game)
-  local function set(rule) game:send({ type = 'action', action = 'setRule', argument = rule }) end
+  local function set(rule) game:act('setRule', rule) end
   ask.daemon(game, 'life/rules', nil, function(answer)
     rules = answer
     local options =

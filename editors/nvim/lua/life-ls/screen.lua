@@ -120,7 +120,8 @@ function M.capture(from, width)
   local restore = clear_screen()
   local ok, source = pcall(read, from, width)
   restore()
-  return assert(ok and source, source)
+  assert(ok, source)
+  return source
 end
 
 return M

@@ -7,7 +7,7 @@ local SPEED = 15
 local timer = assert(vim.uv.new_timer())
 
 --- Not in the middle of a command or a menu, over a terminal, or during a game.
----@return boolean
+---@return boolean?
 local function is_welcome()
   local game = require('life-ls.start').game
   local is_at_rest = (fn.mode(true) == 'n' or fn.mode(true) == 'i') and fn.state('moa') == '' and fn.pumvisible() == 0

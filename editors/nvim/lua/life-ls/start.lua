@@ -46,7 +46,7 @@ local function watch(game)
   on({ 'CmdlineEnter', 'WinLeave' }, function()
     view:prompt({})
     vim.cmd.redraw()
-    game:halt()
+    game:act('halt')
   end)
   -- Keys that are typed ahead are obeyed before anything that is scheduled.
   on('WinClosed', function(event)
@@ -68,25 +68,23 @@ end
 ---@param pattern_uri string?
 local function begin(game, edges, pattern_uri)
   local source, styles = game.source, {}
-  game.uri = pattern_uri or 'life-copy:/picture'
+  local uri = pattern_uri or 'life-copy:/picture'
   if pattern_uri then
     source.area = source.whole
     api.nvim_win_set_config(game.view.win, game.view:place())
   else
-    game.daemon:open(game.uri, vim.tbl_map(function(row) return row.text end, source.rows))
+    game.daemon:open(uri, vim.tbl_map(function(row) return row.text end, source.rows))
     for y, row in ipairs(source.rows) do
       styles[y] = { line = y - 1, start = 0, runs = row.runs }
     end
   end
-  game:execute('life.start', {
-    width = source.area.width,
-    height = source.area.height,
-    edges = edges,
-    journal = false,
-    paint = { overlay = true, look = vim.g.life_ls_look, styles = Game.setting('colors', true) and styles or nil },
-  })
-  -- This overtakes the start, whose own answer has no prompt to show.
-  game:send(nil, true)
+  local paint = { overlay = true, look = vim.g.life_ls_look, styles = Game.setting('colors', true) and styles or nil }
+  local setup = { uri = uri, returnEdits = true, journal = false, edges = edges, paint = paint }
+  setup.width, setup.height = source.area.width, source.area.height
+  game.daemon:execute('life.start', setup, function()
+    game.uri = uri
+    game:send(game.early)
+  end)
 end
 
 ---@param source life.Source
@@ -113,14 +111,12 @@ end
 function M.command(command)
   local play = command.bang ~= Game.setting('play', false) and { type = 'action', action = 'play' } or nil
   local game = M.game
-  if game and not game.is_over and api.nvim_win_is_valid(game.view.win) then
+  if game and not game.is_over then
     api.nvim_set_current_win(game.view.win)
     if game.mode then
       game.mode.press('Escape')
     end
-    return play and game:send(play)
-  elseif game then
-    game:quit()
+    return play and game:act('play')
   end
   vim.on_key(nil, api.nvim_create_namespace('life-ls.guard'))
   vim.cmd.stopinsert()
