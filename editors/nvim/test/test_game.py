@@ -168,9 +168,9 @@ class Bare(Game, Editor):
         self.start("%")
         for _ in range(30):
             self.type("yyy")
+        self.see(r"Generation [1-9]")
         self.type("n")
         generation = int(self.see(r"Generation (\d+): .* Editing")[1])
-        self.assertGreater(generation, 1)
         self.assertEqual(self.lines(), ["  *"] * 3 if generation % 2 else ["", " ***", ""])
 
     def test_halts_a_long_step(self):

@@ -115,10 +115,10 @@ class Bare(Show, Editor):
 
     def test_the_screensaver_says_how_it_ended_and_starts_again(self):
         self.configuration = "vim.g.life_ls_screensaver = 0.01"
-        self.open("ab\n")
-        self.see(r"^Died out at generation 1\.")
+        self.open("a\n b\n  c\n")
+        self.see(r"^Died out at generation 2\.")
         self.see_no("Died out")
-        self.see(r"^Died out at generation 1\.\n.*Any key ends")
+        self.see(r"^Died out at generation 2\.\n.*Any key ends")
 
     def test_quitting_rewinds_into_the_letters_unless_that_is_off(self):
         self.open()
