@@ -5,7 +5,12 @@ use crate::pattern::{Class, Format, builtins, parse};
 
 fn universe(source: &str) -> Universe {
     let rle = || parse(source, Format::Rle, Default::default()).into_result(source);
-    crate::load::Loader::default().given(source).or_else(|_| rle()).unwrap().universe
+    crate::load::Loader::default()
+        .given(source)
+        .map(|it| it.pattern)
+        .or_else(|_| rle())
+        .unwrap()
+        .universe
 }
 
 /// Several patterns, each with its top left corner at a place.

@@ -6,8 +6,11 @@ use std::process::ExitCode;
 
 use super::input::{self, Kind, kind_parser};
 use super::printable;
-use crate::load::Loader;
+use crate::load::{LoadError, Loader};
 use crate::pattern::{Problem, Severity};
+
+/// How many problems of one severity are listed for a file, counting the one that says so.
+const MAX_LISTED: usize = 101;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -54,16 +57,28 @@ fn check(path: &Path, from: Option<Kind>) -> Vec<(Severity, String)> {
         Ok(text) => text,
         Err(error) => return report("", &[Problem::error(0..0, error)]),
     };
+    match problems(&text, path, from) {
+        Ok(problems) => report(&text, &problems),
+        Err(error) => report("", &[Problem::error(0..0, error)]),
+    }
+}
+
+/// The problems of all the patterns in a text.
+fn problems(text: &str, path: &Path, from: Option<Kind>) -> Result<Vec<Problem>, LoadError> {
     let loader = Loader::default();
-    match from.unwrap_or_else(|| loader.kind(&text, path)) {
-        Kind::Pattern(format) => match loader.parse(&text, format) {
-            Ok(parsed) => report(&text, &parsed.problems),
-            Err(error) => report("", &[Problem::error(0..0, error)]),
-        },
-        Kind::Text if from.is_some() => Vec::new(),
-        Kind::Text => {
-            let message = "this is in no pattern format, so its printing characters are the cells";
-            report(&text, &[Problem::warning(0..0, message)])
+    let found = match from {
+        Some(Kind::Pattern(format)) => return Ok(loader.parse(text, format)?.problems),
+        Some(Kind::Text) => return Ok(Vec::new()),
+        None => loader.search(text, path)?,
+    };
+    let (mut problems, mut counts) = (Vec::new(), [0; 3]);
+    problems.extend(found.is_empty().then(|| Problem::warning(0..0, input::NO_PATTERN)));
+    for index in 0..found.len() {
+        for problem in loader.read_found(text, &found, index)?.problems {
+            let count = &mut counts[problem.severity as usize];
+            *count += 1;
+            problems.extend((*count <= MAX_LISTED).then_some(problem));
         }
     }
+    Ok(problems)
 }

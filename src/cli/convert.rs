@@ -19,6 +19,6 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     args.output.check()?;
-    args.output.write(&args.options.load(&args.input)?)?;
+    args.output.write(&args.options.load_pattern(&args.input)?)?;
     Ok(ExitCode::SUCCESS)
 }

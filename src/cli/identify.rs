@@ -55,7 +55,7 @@ struct Tally<'a> {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let universe = args.options.load(&args.input)?.pattern.universe;
+    let universe = args.options.load_pattern(&args.input)?.pattern.universe;
     let unbounded = |generations| Limits { generations, work: u128::MAX };
     let limits = args.generations.map_or_else(Limits::default, unbounded);
     let control = progress::on_ctrl_c();

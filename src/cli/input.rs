@@ -13,7 +13,12 @@ use crate::game::highlight::{self, Hints};
 use crate::game::{Game, Styles, text};
 use crate::load::{self, Found, LoadError, Loader};
 pub(super) use crate::load::{Kind, TAB_WIDTH};
-use crate::pattern::{self, Format, MAX_FILE_SIZE, Pattern, Problem, ReadError, Severity};
+use crate::pattern::{
+    self, Certainty, Format, Home, MAX_FILE_SIZE, Pattern, Problem, ReadError, Severity,
+};
+
+pub(super) const NO_PATTERN: &str =
+    "this is in no pattern format, so its printing characters are the cells";
 
 /// What `--from` and `--to` take.
 pub(super) fn kind_parser() -> impl TypedValueParser<Value = Kind> {
@@ -27,6 +32,9 @@ pub(super) struct Options {
     /// Read the input as this format, whatever it looks like
     #[arg(long, value_name = "FORMAT", value_parser = kind_parser(), ignore_case = true)]
     pub from: Option<Kind>,
+    /// Take the Nth pattern of an input that has several [default: the first]
+    #[arg(long, value_name = "N", conflicts_with = "from")]
+    pattern: Option<NonZero<usize>>,
     /// Use this rule in place of the input's, such as B36/S23, HighLife or B3/S23:T80,24
     #[arg(long)]
     pub rule: Option<String>,
@@ -117,6 +125,11 @@ impl Options {
         Loader::new(self.settings(), &Control::default())
     }
 
+    /// Whether the flags say how to read the input.
+    pub(super) fn is_explicit(&self) -> bool {
+        self.from.is_some() || self.pattern.is_some()
+    }
+
     /// The rule of `--rule`.
     pub(super) fn rule(&self) -> anyhow::Result<Option<Rule>> {
         self.rule.as_deref().map(str::parse).transpose().context("--rule")
@@ -129,6 +142,7 @@ impl Options {
         let mut loaded = match self.find(input)? {
             Found::File(path) => self.load_file(&path)?,
             Found::Pattern(pattern) => {
+                self.index(input, 1)?;
                 Loaded { pattern: *pattern, kind: Kind::Pattern(Format::Rle), text: None }
             }
         };
@@ -136,6 +150,36 @@ impl Options {
             loaded.pattern.set_rule(rule).context("--rule")?;
         }
         Ok(loaded)
+    }
+
+    /// [`Self::load`] for a subcommand that is about patterns, which says so if it only has text.
+    pub(super) fn load_pattern(&self, input: &Path) -> anyhow::Result<Loaded> {
+        let loaded = self.load(input)?;
+        if loaded.kind == Kind::Text && self.from.is_none() {
+            warn(&format!("{}: warning: {NO_PATTERN}", label(input)));
+        }
+        Ok(loaded)
+    }
+
+    /// Which of an input's `count` patterns to take.
+    fn index(&self, path: &Path, count: usize) -> anyhow::Result<usize> {
+        let (name, has) = (
+            label(path),
+            match count {
+                0 => "no pattern".into(),
+                1 => "only one pattern".into(),
+                _ => format!("{count} patterns"),
+            },
+        );
+        match self.pattern.map(NonZero::get) {
+            Some(number) if number > count => bail!("--pattern {number}: {name} has {has}"),
+            Some(number) => return Ok(number - 1),
+            None if count > 1 => warn(&format!(
+                "{name}: warning: it has {has}, and the first is used: `--pattern N` picks another"
+            )),
+            None => {}
+        }
+        Ok(0)
     }
 
     fn find(&self, input: &Path) -> anyhow::Result<Found> {
@@ -159,27 +203,46 @@ impl Options {
     fn load_file(&self, path: &Path) -> anyhow::Result<Loaded> {
         let bytes = read(path)?;
         let text = pattern::decode(&bytes, &Control::default()).with_context(|| label(path))?;
-        let kind = self.from.unwrap_or_else(|| self.loader().kind(&text, path));
-        let mut parsed = self.loader().interpret(&text, kind).with_context(|| label(path))?;
+        let loader = self.loader();
+        let found = if self.from.is_none() { loader.search(&text, path)? } else { Vec::new() };
+        let index = self.index(path, found.len())?;
+        let (kind, parsed) = match found.get(index) {
+            Some(one) => {
+                (Kind::Pattern(one.syntax.format()), loader.read_found(&text, &found, index))
+            }
+            None => {
+                let kind = self.from.unwrap_or(Kind::Text);
+                (kind, loader.interpret(&text, kind))
+            }
+        };
+        let mut parsed = parsed.with_context(|| label(path))?;
         if self.rule.is_some() {
             parsed.forgive_rule();
         }
         if let Some(error) = parsed.first_error() {
             let (line, column) = error.place(&text);
-            let by_name = self.from.is_none() && pattern::detect(&text).is_none();
-            let hint = if by_name { " (`--from text` reads it as text)" } else { "" };
+            let by_content = loader.search(&text, Path::new(""))?;
+            let is_plain = |it: &pattern::Excerpt| {
+                it.place.home == Home::File && it.place.certainty == Certainty::Sure
+            };
+            let may_be_text = self.from.is_none() && !by_content.iter().any(is_plain);
+            let hint = if may_be_text { " (`--from text` reads it as text)" } else { "" };
             bail!("{}: line {line}, column {column}: {}{hint}", label(path), error.message);
         }
         for warning in parsed.problems.iter().filter(|it| it.severity == Severity::Warning) {
-            // A warning that cannot be shown is no reason to stop.
-            let _ = writeln!(io::stderr(), "{}", describe(path, &text, warning));
+            warn(&describe(path, &text, warning));
         }
         Ok(Loaded {
             pattern: parsed.pattern,
             kind,
-            text: (kind == Kind::Text).then(|| text.into_owned()),
+            text: (kind == Kind::Text).then(|| text.to_string()),
         })
     }
+}
+
+/// Prints a line on standard error. That it cannot be shown is no reason to stop.
+pub(super) fn warn(line: &str) {
+    let _ = writeln!(io::stderr(), "{}", printable(line));
 }
 
 /// The bytes of a file, or of standard input for `-`.

@@ -1,15 +1,16 @@
 //! Where a subcommand's pattern goes, and in which format.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 use serde::Serialize;
 
-use super::input::{Kind, Loaded, kind_parser};
-use crate::engine::{Bounds, Universe};
+use super::input::{Kind, Loaded, kind_parser, warn};
+use super::printable;
+use crate::engine::{Bounds, Control, Universe};
 use crate::game::text;
-use crate::pattern::{self, Format};
+use crate::pattern::{self, Format, PatternRef};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -46,15 +47,32 @@ impl Options {
             Some(format) => Some(Kind::Pattern(format)),
             None => path.extension().is_some_and(|it| it == "txt").then_some(Kind::Text),
         });
-        let fill = |out: &mut dyn Write| match self.to.or(by_extension).unwrap_or(loaded.kind) {
-            Kind::Pattern(format) => Ok(pattern::write(&loaded.pattern, format, out)?),
-            Kind::Text => write_text(&loaded.pattern.universe, loaded.kind == Kind::Text, out),
+        let format = match self.to.or(by_extension).unwrap_or(loaded.kind) {
+            Kind::Pattern(format) => Some(format),
+            Kind::Text => None,
+        };
+        let (mut pattern, is_text) = (PatternRef::from(&loaded.pattern), loaded.kind == Kind::Text);
+        let [name, author] = [pattern.name, pattern.author].map(|field| field.map(printable));
+        let comments: Vec<_>;
+        if self.file().is_none() && io::stdout().is_terminal() {
+            comments = pattern.comments.iter().map(|comment| printable(comment)).collect();
+            (pattern.name, pattern.author, pattern.comments) =
+                (name.as_deref(), author.as_deref(), &comments);
+        }
+        let fill = |out: &mut dyn Write| match format {
+            Some(format) => Ok(pattern::write_as(pattern, format, out, &Control::default())?),
+            None => write_text(pattern.universe, is_text, out),
         };
         match self.file() {
             Some(path) => pattern::write_file(path, fill)
-                .with_context(|| format!("cannot write {}", path.display())),
-            None => Ok(print(fill)?),
+                .with_context(|| format!("cannot write {}", path.display()))?,
+            None => print(fill)?,
         }
+        // A text never had a rule of its own to lose.
+        if !is_text || format.is_some() {
+            pattern::losses(pattern, format).iter().for_each(|it| warn(&format!("warning: {it}")));
+        }
+        Ok(())
     }
 }
 

@@ -36,7 +36,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let mut bench = on(super::workbench::empty(&args.options)?);
     match file {
         None => {}
-        Some(file) if args.options.from.is_some() => bench = on(args.options.load(&file)?.pattern),
+        Some(file) if args.options.is_explicit() => bench = on(args.options.load(&file)?.pattern),
         Some(file) if file == Path::new("-") => {
             let (bytes, name) = (input::read(&file)?, input::label(&file));
             let text = input::decode(bytes).context(name.clone())?;
@@ -60,6 +60,7 @@ fn finish(bench: &mut Workbench) -> anyhow::Result<()> {
         // A dumped macro needs its Escapes, which only a terminal would obey.
         let to_terminal = io::stdout().is_terminal();
         io::stdout().write_all(if to_terminal { printable(&lines) } else { lines }.as_bytes())?;
+        bench.take_warnings().iter().for_each(|line| input::warn(line));
         if let Some(error) = bench.take_error() {
             return Err(anyhow!(error));
         } else if !bench.busy() {

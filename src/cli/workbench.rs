@@ -41,7 +41,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     };
     let mut bench = on(empty(&args.options)?);
     if let Some(input) = &args.input {
-        let as_it_looks = args.options.from.is_none();
+        let as_it_looks = !args.options.is_explicit();
         match as_it_looks.then(|| args.options.loader().program(input)).flatten() {
             Some(program) => bench.open_program(program),
             None => bench = on(args.options.load(input)?.pattern),

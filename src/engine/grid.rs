@@ -56,7 +56,7 @@ impl Edges {
     /// Where a place along one edge is on the other. `way` is 1 going down or right, else -1.
     fn across(&self, place: i64, way: i64) -> i64 {
         if self.twisted {
-            self.length as i64 - 1 - place + self.shift
+            self.length as i64 - 1 - place - self.shift
         } else {
             place + way * self.shift
         }
@@ -166,7 +166,7 @@ impl Grid {
     }
 
     /// Whether opposite edges are joined with no shift or twist.
-    pub(super) fn is_plain_torus(&self) -> bool {
+    pub(crate) fn is_plain_torus(&self) -> bool {
         self.topology == Topology::Torus && self.edges.iter().all(|edges| edges.shift == 0)
     }
 

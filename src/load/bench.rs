@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::library::advice;
-use super::{Found, Kind, Loader};
-use crate::pattern::{Format, bell, could_be_keys};
+use super::{Found, LoadError, Loader, Opened};
+use crate::pattern::{Excerpt, Format, Home, bell, could_be_keys};
 use crate::workbench::{Content, FileAccess, Program, Request, Workbench};
 
 impl Workbench {
@@ -18,7 +18,7 @@ fn open(request: Request) -> Result<Content, String> {
     let loader = Loader::new(request.settings, request.control);
     let path = match loader.find(request.name, Some(request.directory)) {
         Ok(Found::File(path)) => path,
-        Ok(Found::Pattern(pattern)) => return Ok(Content::Pattern(pattern)),
+        Ok(Found::Pattern(pattern)) => return Ok(Content::Pattern(pattern, Vec::new())),
         Err(_) => {
             let name = request.name.to_string_lossy();
             return Err(format!("{name}: no such file or pattern: {}", advice(&name)));
@@ -32,16 +32,20 @@ impl Loader {
     /// What `;read` makes of a file's text. An error gives its place as those of commands do.
     pub(crate) fn content(&self, text: String, path: &Path) -> Result<Content, String> {
         let name = path.display().to_string();
-        let Some(format) = self.pattern_format(&text, path) else {
+        let found = self.search(&text, path).map_err(|error| error.to_string())?;
+        if self.is_program(&text, path, &found) {
             return Ok(Content::Program(Program { name, text }));
-        };
-        let parsed = self.parse(&text, format).map_err(|error| error.to_string())?;
-        match parsed.into_result(&text) {
-            Ok(pattern) => Ok(Content::Pattern(pattern.into())),
-            Err(error) => {
+        }
+        match self.open(&text, &found) {
+            Ok(Opened { pattern, warnings }) => {
+                let warnings = warnings.iter().map(|it| format!("{name}: {it}")).collect();
+                Ok(Content::Pattern(pattern.into(), warnings))
+            }
+            Err(LoadError::Text(error)) => {
                 let (line, column) = error.place().unwrap_or((1, 1));
                 Err(format!("{name}:{line}:{column}: {}", error.cause()))
             }
+            Err(error) => Err(error.to_string()),
         }
     }
 
@@ -49,27 +53,23 @@ impl Loader {
     pub(crate) fn program(&self, name: &Path) -> Option<Program> {
         let Ok(Found::File(path)) = self.find(name, Some(Path::new(""))) else { return None };
         let text = self.plain_text(&path).ok()?;
-        let is_bell = self.kind(&text, &path) == Kind::Pattern(Format::Bell);
-        let is_program = is_bell && self.pattern_format(&text, &path).is_none();
+        let found = self.search(&text, &path).ok()?;
+        let is_bell = found.first()?.syntax == Format::Bell.into();
+        let is_program = is_bell && self.is_program(&text, &path, &found);
         is_program.then(|| Program { name: path.display().to_string(), text })
     }
 
-    /// The format in which `;read` takes a file as a pattern, or `None` if it runs it as commands.
-    fn pattern_format(&self, text: &str, path: &Path) -> Option<Format> {
-        match self.kind(text, path) {
-            Kind::Text => None,
+    /// Whether `;read` runs a file as commands.
+    fn is_program(&self, text: &str, path: &Path, found: &[Excerpt]) -> bool {
+        match found.first() {
+            None => true,
             // What `;write` made is the same either way, and the picture reader is faster.
-            Kind::Pattern(Format::Bell) => {
-                let is_written = text.starts_with("! \"") && bell::only_draws(text, &self.control);
-                is_written.then_some(Format::Bell)
-            }
-            Kind::Pattern(format)
-                if Format::from_path(path).is_none() && could_be_keys(text, format) =>
+            Some(first)
+                if first.syntax == Format::Bell.into() && first.place.home == Home::File =>
             {
-                let is_pattern = format == Format::Cells || text.contains(['$', 'b']);
-                (is_pattern && !text.contains(';')).then_some(format)
+                !(text.starts_with("! \"") && bell::only_draws(text, &self.control))
             }
-            Kind::Pattern(format) => Some(format),
+            Some(first) => Format::from_path(path).is_none() && could_be_keys(text, first),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Finding what a name stands for, reading it, and telling what its text is.
+//! Finding what a name stands for, reading it, and taking a pattern from its text.
 
 use std::path::{Path, PathBuf};
 
@@ -6,11 +6,16 @@ use super::LoadError;
 use super::library::{advice, locate};
 use crate::engine::{Control, Rule, Settings, Universe};
 use crate::game::text;
-use crate::pattern::{self, Format, Parsed, Pattern, ReadError, apgcode};
+use crate::pattern::{
+    self, Excerpt, Format, Parsed, Pattern, Problem, ReadError, Severity, Syntax, apgcode,
+};
 use crate::workbench;
 
 /// The tab stops of a text that no editor shows.
 pub(crate) const TAB_WIDTH: usize = 8;
+
+/// How many of a file's warnings a message has room for.
+const MAX_WARNINGS: usize = 3;
 
 type Result<T> = std::result::Result<T, LoadError>;
 
@@ -27,6 +32,13 @@ pub(crate) enum Found {
     File(PathBuf),
     /// A built-in pattern, or the object of an apgcode.
     Pattern(Box<Pattern>),
+}
+
+/// A sound pattern, and what its user should know about how it was read.
+#[derive(Debug)]
+pub(crate) struct Opened {
+    pub pattern: Pattern,
+    pub warnings: Vec<String>,
 }
 
 /// Loads patterns under a memory limit, until it is cancelled.
@@ -62,27 +74,46 @@ impl Loader {
         Ok(Found::Pattern(pattern.into()))
     }
 
-    /// A pattern given as a pattern file's text, as any other lines of text, by name or by apgcode.
-    pub(crate) fn given(&self, given: &str) -> Result<Pattern> {
-        let kind = self.kind(given, Path::new(""));
-        if kind != Kind::Text || given.contains(['\n', '*']) {
-            return Ok(self.interpret(given, kind)?.into_result(given)?);
+    /// A pattern given as a text that holds one, as any other lines of text, by name or by apgcode.
+    pub(crate) fn given(&self, given: &str) -> Result<Opened> {
+        let found = self.search(given, Path::new(""))?;
+        if !found.is_empty() || given.contains(['\n', '*']) {
+            return self.open(given, &found);
         }
         match self.find(given.trim().as_ref(), None)? {
-            Found::Pattern(pattern) => Ok(*pattern),
-            Found::File(path) => self.file_as(&path, |text| Ok(self.kind(text, &path))),
+            Found::Pattern(pattern) => Ok(Opened { pattern: *pattern, warnings: Vec::new() }),
+            Found::File(path) => {
+                let text = self.plain_text(&path)?;
+                self.open(&text, &self.search(&text, &path)?).map_err(|it| it.in_file(&path))
+            }
         }
     }
 
-    /// The pattern in a plain file of any format.
-    pub(crate) fn file(&self, path: &Path) -> Result<Pattern> {
-        self.file_as(path, |text| self.pattern_kind(text, path))
+    /// The first pattern in a plain file.
+    pub(crate) fn file(&self, path: &Path) -> Result<Opened> {
+        self.first_in(&self.plain_text(path)?, path).map_err(|error| error.in_file(path))
     }
 
-    fn file_as(&self, path: &Path, kind: impl FnOnce(&str) -> Result<Kind>) -> Result<Pattern> {
-        let text = self.plain_text(path)?;
-        let read = || Ok(self.interpret(&text, kind(&text)?)?.into_result(&text)?);
-        read().map_err(|error: LoadError| error.in_file(path))
+    fn first_in(&self, text: &str, path: &Path) -> Result<Opened> {
+        match &self.search(text, path)?[..] {
+            [] => Err(ReadError::new("this is in no pattern format").into()),
+            found => self.open(text, found),
+        }
+    }
+
+    /// The first of the patterns that were found in `text`, or with none its printing characters.
+    pub(super) fn open(&self, text: &str, found: &[Excerpt]) -> Result<Opened> {
+        if found.is_empty() {
+            let pattern = from_text(text, self.settings, &self.control)?;
+            return Ok(Opened { pattern, warnings: Vec::new() });
+        }
+        let parsed = self.read_found(text, found, 0)?;
+        let problems = parsed.problems.iter().filter(|it| it.severity == Severity::Warning);
+        let placed = |it: &Problem| format!("line {}: {}", it.place(text).0, it.message);
+        let several = (found.len() > 1)
+            .then(|| format!("there are {} patterns, and the first is used", found.len()));
+        let warnings = several.into_iter().chain(problems.take(MAX_WARNINGS).map(placed)).collect();
+        Ok(Opened { pattern: parsed.into_result(text)?, warnings })
     }
 
     /// The text of a file, which must not be a pipe or a device.
@@ -100,23 +131,28 @@ impl Loader {
         text.map_err(|cause| LoadError::File { path: path.into(), cause })
     }
 
-    /// What a file is by its content, or failing that by its name. A file that is named as a
-    /// pattern but looks like none is more likely a broken pattern than ordinary text.
-    pub(crate) fn kind(&self, text: &str, path: &Path) -> Kind {
-        pattern::recognize(text, path, &self.control).map_or(Kind::Text, Kind::Pattern)
-    }
-
-    /// [`Self::kind`], where ordinary text will not do.
-    fn pattern_kind(&self, text: &str, path: &Path) -> Result<Kind> {
-        let kind = self.kind(text, path);
+    /// The patterns in the text of a file. One that is named as a pattern file always has one: it
+    /// is more likely broken than ordinary text.
+    pub(crate) fn search<'a>(&self, text: &'a str, path: &Path) -> Result<Vec<Excerpt<'a>>> {
+        let found = pattern::find(text, Format::from_path(path), &self.control);
         self.control.check()?;
-        match kind {
-            Kind::Text => Err(ReadError::new("this is in no pattern format").into()),
-            kind => Ok(kind),
-        }
+        Ok(found)
     }
 
-    /// The cells of a text, with its problems.
+    /// Reads one of the patterns that were found in `text`. Its problems have their places there.
+    pub(crate) fn read_found(&self, text: &str, found: &[Excerpt], index: usize) -> Result<Parsed> {
+        let excerpt = &found[index];
+        let mut parsed = self.parse(&excerpt.text, excerpt.syntax)?;
+        parsed.relocate(|span| excerpt.place.span(span));
+        if found.len() == 1 {
+            let [above, below] = pattern::captions(text, excerpt);
+            parsed.pattern.comments.splice(0..0, above);
+            parsed.pattern.comments.extend(below);
+        }
+        Ok(parsed)
+    }
+
+    /// The cells of all of a text that is taken to be of one kind, with its problems.
     pub(crate) fn interpret(&self, text: &str, kind: Kind) -> Result<Parsed> {
         match kind {
             Kind::Pattern(format) => self.parse(text, format),
@@ -126,10 +162,10 @@ impl Loader {
         }
     }
 
-    /// Reads `text` as `format`. A Bell file that is more than a picture is run, with a bound on
+    /// Reads `text` as `syntax`. A Bell file that is more than a picture is run, with a bound on
     /// its work and no power over files. The only `Err` is [`LoadError::Cancelled`].
-    pub(crate) fn parse(&self, text: &str, format: Format) -> Result<Parsed> {
-        self.parse_with_fuel(text, format, &mut workbench::fuel_for(text))
+    pub(crate) fn parse(&self, text: &str, syntax: impl Into<Syntax>) -> Result<Parsed> {
+        self.parse_with_fuel(text, syntax, &mut workbench::fuel_for(text))
     }
 
     /// [`Self::parse`], for a caller with a budget of its own. A Bell program takes what it uses
@@ -137,13 +173,14 @@ impl Loader {
     pub(crate) fn parse_with_fuel(
         &self,
         text: &str,
-        format: Format,
+        syntax: impl Into<Syntax>,
         fuel: &mut u64,
     ) -> Result<Parsed> {
         let Loader { settings, control } = self;
-        Ok(match format == Format::Bell && workbench::needs_interpreter(text, control) {
+        let syntax = syntax.into();
+        Ok(match syntax == Format::Bell.into() && workbench::needs_interpreter(text, control) {
             true => workbench::run_program(text, *settings, fuel, control),
-            false => pattern::read(text, format, *settings, control),
+            false => pattern::read(text, syntax, *settings, control),
         }?)
     }
 }
@@ -168,12 +205,15 @@ pub(crate) fn from_text(text: &str, settings: Settings, control: &Control) -> Re
 }
 
 /// Reads the bytes of a pattern file in any [`Format`], gzipped or not. The content tells which.
+/// Of a text that holds patterns among other things, it reads the first.
 ///
 /// A program for Bell's editor is run with a bound on its work, and cannot touch any file.
 pub fn read(bytes: &[u8]) -> std::result::Result<Pattern, ReadError> {
     let loader = Loader::default();
     let text = pattern::decode(bytes, &loader.control)?;
-    let parsed =
-        loader.pattern_kind(&text, Path::new("")).and_then(|kind| loader.interpret(&text, kind));
-    parsed.map_err(ReadError::new)?.into_result(&text)
+    match loader.first_in(&text, Path::new("")) {
+        Ok(opened) => Ok(opened.pattern),
+        Err(LoadError::Text(error)) => Err(error),
+        Err(error) => Err(ReadError::new(error)),
+    }
 }

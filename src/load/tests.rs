@@ -7,7 +7,7 @@ use crate::pattern::{Format, ProblemKind};
 #[test]
 fn a_pattern_is_given_by_name_code_or_text() {
     let given = |text| {
-        let pattern = Loader::default().given(text).map_err(|error| error.to_string())?;
+        let pattern = Loader::default().given(text).map_err(|error| error.to_string())?.pattern;
         Ok::<_, String>((pattern.universe.population(), pattern.name))
     };
     assert_eq!(given(" gosper_Glider gun "), Ok((36, Some("Gosper glider gun".into()))));
@@ -63,7 +63,8 @@ fn every_format_tells_the_memory_limit_from_a_fault() {
         Loader::new(Settings { max_memory: 4096, ..Settings::default() }, &Control::default());
     let kind =
         |text: &str, format| loader.parse(text, format).unwrap().first_error().map(|it| it.kind);
-    let row = Loader::default().given(&("*  * *   **".repeat(7) + " *").repeat(200)).unwrap();
+    let row =
+        Loader::default().given(&("*  * *   **".repeat(7) + " *").repeat(200)).unwrap().pattern;
     for format in Format::ALL {
         let text = match format {
             Format::Apgcode => format!("xs800_{}", "33yz".repeat(200)),

@@ -4,9 +4,11 @@
 //! strip is a digit in base 32, and `w`, `x` and `y0` to `yz` stand for 2, 3 and 4 to 39 empty ones.
 //! Of all phases and orientations, the shortest code counts, and of those the first in ASCII order.
 
+use std::borrow::Cow;
+
 use super::lines::{Line, Text, until_cancelled};
 use super::reader::{Outcome, Reader, stray, whole_number};
-use super::shape::{Orbit, Orientation, Shape};
+use super::shape::{Orbit, Orientation, Shape, is_hexagonal, sixth_turn};
 use super::{Problem, WriteError};
 use crate::engine::{Control, Rule, Universe};
 
@@ -145,7 +147,22 @@ fn best_code(orbit: &Orbit, rule: &Rule, control: &Control) -> Option<String> {
         return None;
     }
     let ways = Orientation::symmetries(rule);
-    let codes = shapes.flat_map(|shape| ways.iter().map(|&way| strips(shape, way)));
+    // The half turn is among the ways, so two more sixths give all that a hexagon has.
+    let sixths = if is_hexagonal(rule) { 3 } else { 1 };
+    let turned = |shape: &Shape| {
+        let cells = shape.cells().iter().map(|&(x, y)| sixth_turn((x as i64, y as i64)));
+        Shape::from_cells(&cells.collect::<Vec<_>>())
+    };
+    let shapes = shapes.flat_map(|shape| {
+        let mut last = Cow::Borrowed(shape);
+        (0..sixths).map(move |turn| {
+            if turn > 0 {
+                last = Cow::Owned(turned(&last));
+            }
+            last.clone()
+        })
+    });
+    let codes = shapes.flat_map(|shape| ways.iter().map(move |&way| strips(&shape, way)));
     let best = until_cancelled(codes, control).min_by(|a, b| (a.len(), a).cmp(&(b.len(), b)))?;
     let prefix = match orbit.cycle.period {
         period if orbit.cycle.moves() => format!("xq{period}"),

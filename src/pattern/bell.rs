@@ -11,12 +11,32 @@ use super::reader::{Facts, Outcome, Reader, append_digit, stray, whole_number};
 use super::resemblance::is_prose;
 use super::writer::{labelled_comments, one_line, repeat};
 use super::{Metadata, PatternRef, Problem};
-use crate::engine::{Control, MAX_GENERATION, Rule, Settings};
+use crate::engine::{Control, MAX_GENERATION, Rule, Settings, Universe};
 
 /// Rows wider than this are written with counts.
 pub(crate) const DEFAULT_WIDTH: u64 = 79;
-/// More empty rows than this are written as a count.
+/// Bell's `;write` puts a count for more empty rows than this, which Golly reads as one row.
 const MAX_GAP: u64 = 100;
+/// Other ways of saving spell out the empty rows of a pattern up to this height.
+const MAX_SPELLED_HEIGHT: u64 = 1 << 20;
+
+/// How a picture is laid out.
+#[derive(Clone, Copy)]
+pub(super) struct Style {
+    /// Where the cursor is when the keys start.
+    pub cursor: (i64, i64),
+    /// A wider row is written with counts.
+    pub width: u64,
+    pub counts_gaps: bool,
+}
+
+impl Style {
+    /// The one that other programs read best.
+    pub(super) fn portable(universe: &Universe) -> Self {
+        let counts_gaps = universe.bounds().is_some_and(|it| it.height > MAX_SPELLED_HEIGHT);
+        Style { cursor: (0, 0), width: DEFAULT_WIDTH, counts_gaps }
+    }
+}
 
 /// Whether `text` only moves and draws, so that reading it needs no interpreter.
 /// The answer means nothing once `control` is cancelled.
@@ -34,7 +54,7 @@ fn body(text: Text<'_>) -> impl Iterator<Item = Line<'_>> {
     text.lines().skip_while(move |line| line.text.is_empty() || line.span().start < start)
 }
 
-fn is_picture_line(text: &str) -> bool {
+pub(super) fn is_picture_line(text: &str) -> bool {
     let keys = text.split(['!', '#']).next().unwrap_or(text);
     keys.bytes().all(|key| key.is_ascii_digit() || b".oO* hjkl@".contains(&key))
 }
@@ -148,8 +168,7 @@ fn keys(line: Line, pen: &mut Pen, pointer: &mut i64, facts: &mut Facts) -> Outc
 
 pub(super) fn write(
     pattern: PatternRef,
-    cursor: (i64, i64),
-    width: u64,
+    Style { cursor, width, counts_gaps }: Style,
     out: &mut dyn Write,
     control: &Control,
 ) -> io::Result<()> {
@@ -180,7 +199,7 @@ pub(super) fn write(
     let mut next_row = bounds.y;
     while let Some(&(_, y, _)) = runs.peek() {
         match y.abs_diff(next_row) {
-            gap if gap > MAX_GAP => writeln!(out, "{gap}")?,
+            gap if counts_gaps && gap > MAX_GAP => writeln!(out, "{gap}")?,
             gap => out.write_all(&b".\n".repeat(gap as usize))?,
         }
         let row = std::iter::from_fn(|| runs.next_if(|run| run.1 == y));

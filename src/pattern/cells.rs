@@ -46,7 +46,7 @@ pub(super) fn read(text: Text, reader: &mut Reader) -> Outcome {
     Ok(())
 }
 
-fn comment(line: Line, facts: &mut Facts) {
+pub(super) fn comment(line: Line, facts: &mut Facts) {
     match line.after("!").map(|comment| comment.after("rule:")) {
         Some(Some(rule)) if facts.rule_span.is_none() => facts.set_rule(rule),
         Some(_) => facts.labelled_comment(&line.text[1..]),

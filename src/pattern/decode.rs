@@ -1,4 +1,4 @@
-//! From a file's bytes to its text: gzip, byte order marks, UTF-16 and Latin-1.
+//! From a file's bytes to its text: gzip, zip, byte order marks, UTF-16 and Latin-1.
 
 use std::borrow::Cow;
 use std::fs::File;
@@ -8,7 +8,7 @@ use std::path::Path;
 use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
 use flate2::bufread::MultiGzDecoder;
 
-use super::ReadError;
+use super::{ReadError, archive};
 use crate::engine::Control;
 
 /// The most that a pattern file may hold, after unpacking.
@@ -61,11 +61,14 @@ pub(crate) fn decode<'a>(bytes: &'a [u8], control: &Control) -> Result<Cow<'a, s
     if bytes.len() > MAX_FILE_SIZE {
         return Err(ReadError::new(TOO_LARGE));
     }
-    if !bytes.starts_with(&[0x1f, 0x8b]) {
-        return characters(bytes);
-    }
-    let unpacked = gunzip(bytes, control)
-        .map_err(|error| ReadError::new(format!("broken gzip data: {error}")))?;
+    let unpacked = match bytes {
+        [0x1f, 0x8b, ..] => unpack(control, |drain| drain(&mut MultiGzDecoder::new(bytes)))
+            .map_err(|error| ReadError::new(format!("broken gzip data: {error}")))?,
+        [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => archive::open(bytes)
+            .and_then(|(mut zip, index)| unpack(control, |drain| drain(&mut zip.by_index(index)?)))
+            .map_err(|error| ReadError::new(format!("cannot read the zip archive: {error}")))?,
+        _ => return characters(bytes),
+    };
     let unpacked = unpacked.ok_or_else(|| ReadError::new(format!("{TOO_LARGE} once unpacked")))?;
     Ok(Cow::Owned(characters(&unpacked)?.into_owned()))
 }
@@ -80,22 +83,33 @@ pub(crate) fn decode_owned(mut bytes: Vec<u8>, control: &Control) -> Result<Stri
     String::from_utf8(bytes).map_err(ReadError::new)
 }
 
-/// `None` past the limit. A large stream is measured before it is kept, so a bomb costs no memory.
-fn gunzip(bytes: &[u8], control: &Control) -> io::Result<Option<Vec<u8>>> {
-    let mut stream = MultiGzDecoder::new(bytes).take(MAX_FILE_SIZE as u64 + 1);
-    let mut unpacked = Vec::new();
-    read_slices(stream.by_ref().take(UNPACKED_ON_TRUST), control, |slice| {
-        slice.read_to_end(&mut unpacked)
+type Drain<'a> = &'a mut dyn FnMut(&mut dyn Read) -> io::Result<()>;
+
+/// The stream that `open` hands to its argument, or `None` past the limit. A large stream is
+/// measured before it is kept, so a bomb costs no memory.
+fn unpack(
+    control: &Control,
+    mut open: impl FnMut(Drain) -> io::Result<()>,
+) -> io::Result<Option<Vec<u8>>> {
+    let (mut unpacked, mut rest) = (Vec::new(), 0);
+    open(&mut |stream| {
+        let mut stream = stream.take(MAX_FILE_SIZE as u64 + 1);
+        read_slices(stream.by_ref().take(UNPACKED_ON_TRUST), control, |slice| {
+            slice.read_to_end(&mut unpacked)
+        })?;
+        rest =
+            read_slices(stream, control, |slice| Ok(io::copy(slice, &mut io::sink())? as usize))?;
+        Ok(())
     })?;
-    let rest =
-        read_slices(stream, control, |slice| Ok(io::copy(slice, &mut io::sink())? as usize))?;
     if rest > 0 {
         let size = unpacked.len() + rest;
         if size > MAX_FILE_SIZE {
             return Ok(None);
         }
         unpacked = Vec::with_capacity(size);
-        read_slices(MultiGzDecoder::new(bytes), control, |slice| slice.read_to_end(&mut unpacked))?;
+        open(&mut |stream| {
+            read_slices(stream, control, |slice| slice.read_to_end(&mut unpacked)).map(drop)
+        })?;
     }
     Ok(Some(unpacked))
 }
@@ -108,10 +122,9 @@ fn characters(bytes: &[u8]) -> Result<Cow<'_, str>, ReadError> {
         [0xef, 0xbb, 0xbf, rest @ ..] | rest => utf8_or_latin1(rest),
     };
     if text.bytes().take(SAMPLE).any(|byte| byte == 0) {
-        return Err(ReadError::new(match bytes {
-            [b'P', b'K', 3, 4, ..] => "this is a zip archive: unpack it first",
-            _ => "this is a binary file, or text in another encoding than UTF-8, UTF-16 or Latin-1",
-        }));
+        return Err(ReadError::new(
+            "this is a binary file, or text in another encoding than UTF-8, UTF-16 or Latin-1",
+        ));
     }
     Ok(text)
 }

@@ -24,6 +24,32 @@ pub enum Format {
     Bell,
 }
 
+/// How a pattern is spelled: in a format, or in one of the ways that are only read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Syntax {
+    Standard(Format),
+    /// Rows of any two symbols.
+    Grid,
+    MCell,
+}
+
+impl Syntax {
+    /// The format that is most like it.
+    pub(crate) fn format(self) -> Format {
+        match self {
+            Syntax::Standard(format) => format,
+            Syntax::Grid => Format::Cells,
+            Syntax::MCell => Format::Rle,
+        }
+    }
+}
+
+impl From<Format> for Syntax {
+    fn from(format: Format) -> Self {
+        Syntax::Standard(format)
+    }
+}
+
 /// The name of no [`Format`].
 #[derive(Debug, thiserror::Error)]
 #[error("`{0}` is not a format: use rle, cells, life105, life106, mc, apgcode or bell")]

@@ -30,16 +30,21 @@ pub(super) fn least_size(
         Format::Cells => (u128::from(bounds.width) + 1) * u128::from(bounds.height),
         Format::Life106 if is_repetitive => coordinate_bytes(universe, control)?,
         Format::Life106 => 4 * population,
-        _ if !is_repetitive || population > super::MAX_FILE_SIZE as u128 => population,
+        Format::Life105 if !is_repetitive || population > super::MAX_FILE_SIZE as u128 => {
+            population
+        }
+        // A run of any length takes only a few bytes.
+        _ if !is_repetitive => 0,
         _ => match universe.to_tree(control) {
             Ok(tree) if format == Format::Life105 => {
                 measure(&tree, block_bytes, control)?.last().map_or(0, |root| root.bytes)
             }
             Ok(tree) => {
                 let measures = measure(&tree, run_bytes, control)?;
-                measures.last().map_or(0, |root| root.bytes) + gap_bytes(&tree, &measures, bounds)
+                measures.last().map_or(0, |root| root.bytes.max(2 * root.rows))
+                    + gap_bytes(&tree, &measures, bounds)
             }
-            Err(_) => control.check().map(|()| population)?,
+            Err(_) => control.check().map(|()| 0)?,
         },
     })
 }

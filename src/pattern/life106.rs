@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use super::lines::Text;
 use super::reader::{Outcome, Reader, coordinates, quoted};
+use super::resemblance::SAMPLE;
 use super::writer::labelled_comments;
 use super::{PatternRef, Problem, life105};
 use crate::engine::Rule;
@@ -27,6 +28,32 @@ pub(super) fn read(text: Text, reader: &mut Reader) -> Outcome {
         }
     }
     Ok(())
+}
+
+/// Whether all of a text is pairs of numbers that are cells, with no line to say so. Unless its
+/// name does, they have to lie as cells do: most of them near another, and not along a curve.
+pub(super) fn is_bare_list(text: Text, is_named: bool) -> bool {
+    let mut cells = text
+        .filled_lines()
+        .filter(|line| !line.text.starts_with('#') || !line.text.contains(char::is_alphabetic))
+        .map(|line| coordinates(line)?.ok());
+    let Some(sample) = cells.by_ref().take(SAMPLE).collect::<Option<Vec<_>>>() else {
+        return false;
+    };
+    let others = |at: usize| sample[..at].iter().chain(&sample[at + 1..]);
+    let count = |test: fn(u64, u64) -> bool| {
+        let has_other = |&(at, &(x, y)): &(usize, &(i64, i64))| {
+            others(at).any(|other| test(other.0.abs_diff(x), other.1.abs_diff(y)))
+        };
+        sample.iter().enumerate().filter(has_other).count()
+    };
+    let lie_as_cells = || {
+        sample.len() >= 3
+            && count(|dx, dy| dx.max(dy) == 0) == 0
+            && 2 * count(|dx, dy| dx.max(dy) <= 2) > sample.len()
+            && (sample.len() <= 5 && count(|_, dy| dy == 0) > 0 || count(|dx, _| dx == 0) > 0)
+    };
+    !sample.is_empty() && (is_named || lie_as_cells()) && cells.all(|cell| cell.is_some())
 }
 
 pub(super) fn write(pattern: PatternRef, out: &mut dyn Write) -> io::Result<()> {

@@ -91,15 +91,19 @@ fn spans(text: &str) -> impl Iterator<Item = Range<usize>> + Clone {
         let rest = bytes.get(start..)?;
         let length = memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
         let span = start..start + length;
-        start = span.end
-            + match rest[length..] {
-                // CRLF that was converted to CRLF again.
-                [b'\r', b'\r', b'\n', ..] => 3,
-                [b'\r', b'\n', ..] => 2,
-                _ => 1,
-            };
+        start = span.end + line_end(&rest[length..]);
         Some(span)
     })
+}
+
+/// The length of the line end with which `rest` starts.
+pub(super) fn line_end(rest: &[u8]) -> usize {
+    match rest {
+        // CRLF that was converted to CRLF again.
+        [b'\r', b'\r', b'\n', ..] => 3,
+        [b'\r', b'\n', ..] => 2,
+        _ => 1,
+    }
 }
 
 pub(crate) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {

@@ -5,10 +5,10 @@
 use std::io::{self, Write};
 
 use super::lines::{Line, Text, until_cancelled};
-use super::reader::{Outcome, Reader, States, hash_tag, stray, whole_number};
+use super::reader::{Facts, MARKS, Outcome, Reader, States, hash_tag, stray, whole_number};
 use super::writer::hash_comments;
 use super::{PatternRef, Problem, WriteError};
-use crate::engine::{Control, Error, Quadtree, TreeNode, Universe};
+use crate::engine::{Control, Error, MAX_GENERATION, Quadtree, TreeNode, Universe};
 
 /// The level of an 8 × 8 square.
 const LEAF: u8 = 3;
@@ -26,6 +26,7 @@ struct Node {
 struct Nodes {
     file: Vec<Node>,
     tree: Vec<TreeNode>,
+    has_marks: bool,
 }
 
 pub(super) fn read(text: Text, reader: &mut Reader) -> Outcome {
@@ -36,11 +37,14 @@ pub(super) fn read(text: Text, reader: &mut Reader) -> Outcome {
     }
     reader.placed = true;
     let mut nodes = Nodes::default();
-    let mut last = 0..0;
+    let (mut last, mut timeline) = (0..0, None);
     for line in lines {
         match (line.text.as_bytes()[0], hash_tag(line)) {
             (_, Some(('R', rule))) => reader.facts.set_rule(rule),
             (_, Some(('G', generation))) => reader.facts.set_generation(generation),
+            (b'#', _) if line.after("#FRAME").is_some() => {
+                timeline = timeline.or(line.after("#FRAMES"));
+            }
             (b'#', _) => reader.facts.hash_comment(line),
             (first, _) => {
                 match first {
@@ -56,10 +60,12 @@ pub(super) fn read(text: Text, reader: &mut Reader) -> Outcome {
         }
     }
     let Some((root, others)) = nodes.file.split_last() else { return Ok(()) };
-    if others.iter().any(|node| node.level >= root.level) {
+    reader.facts.omitted = nodes.has_marks.then_some(MARKS);
+    if let Some(frames) = timeline {
+        take_last_frame(frames, &mut reader.facts);
+    } else if others.iter().any(|node| node.level >= root.level) {
         return Err(Problem::error(last, "the last node is not the root: the file is cut short"));
-    }
-    if others.iter().any(|node| !node.is_used) {
+    } else if others.iter().any(|node| !node.is_used) {
         let message = "some nodes are not part of the last one: the file may be cut short";
         reader.facts.report(Problem::warning(last.clone(), message));
     }
@@ -73,6 +79,20 @@ pub(super) fn read(text: Text, reader: &mut Reader) -> Outcome {
         Universe::from_tree(reader.facts.rule.clone(), &tree, reader.settings, text.control)
             .map_err(|error| Problem::refused(last, error))?;
     Ok(())
+}
+
+/// In a file with Golly's timeline, the last node is the last frame. `frames` has their number,
+/// the generation of the first, and the step between them, as in `4 0 2^0`.
+fn take_last_frame(frames: Line, facts: &mut Facts) {
+    let generation = || {
+        let mut numbers = frames.text.split([' ', '^']).map(whole_number);
+        let [count, first, base, exponent] = [(); 4].map(|()| numbers.next().flatten());
+        let step = base?.checked_pow(exponent?.try_into().ok()?)?;
+        first?.checked_add(step.checked_mul(count?.checked_sub(1)?)?)
+    };
+    facts.generation = generation().filter(|&it| it <= MAX_GENERATION).unwrap_or(facts.generation);
+    facts.omitted = Some("the timeline, of which only the last frame is read");
+    facts.report(Problem::note(frames.span(), "only the last frame of the timeline is read"));
 }
 
 fn leaf(line: Line, control: &Control) -> Outcome<u64> {
@@ -144,6 +164,7 @@ impl Nodes {
         if level == 1 && number > 1 && states != States::History {
             return Err(format!("the rule has no state {number}"));
         }
+        self.has_marks |= level == 1 && number > 1;
         if level == 1 || number == 0 {
             return Ok(number % 2);
         }

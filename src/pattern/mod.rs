@@ -1,27 +1,31 @@
 //! Pattern files: telling their formats apart, reading them and writing them.
 //!
-//! Bytes go through [`decode`], [`detect`] and [`read()`]. A reader never stops at a fault that it
+//! Bytes go through [`decode`], [`find()`] and [`read()`]. A reader never stops at a fault that it
 //! can step over: it returns the pattern with a list of [`Problem`]s, so that loading, `check` and
 //! the editor's diagnostics all say the same thing.
 //!
 //! At the bottom are the helpers for text (`lines`, `resemblance`) and what all formats share
-//! (`reader`, `writer`). Then comes one module for each format, and over those `detect`, `read`,
+//! (`reader`, `writer`). Then comes one module for each format, and over those `find`, `read`,
 //! `write` and `rewrite`. Whatever can be slow takes a `Control`.
 
 pub(crate) mod apgcode;
+mod archive;
 mod atomic;
 pub(crate) mod bell;
 mod builtin;
 mod cells;
 mod decode;
-mod detect;
+mod find;
 mod format;
+mod grid;
 mod layout;
 mod least_size;
 mod life105;
 mod life106;
 pub(crate) mod lines;
+mod loss;
 mod macrocell;
+mod mcell;
 mod model;
 mod pen;
 mod problem;
@@ -39,8 +43,13 @@ mod writer;
 pub(crate) use atomic::{write_atomically, write_file};
 pub(crate) use builtin::{Builtin, Class, advice, builtin, builtins, is_same_name};
 pub(crate) use decode::{MAX_FILE_SIZE, check_plain, decode, decode_owned, read_bytes};
-pub(crate) use detect::{could_be_keys, detect, recognize, starts_with_keys};
+pub(crate) use find::{
+    Certainty, Excerpt, Home, Place, captions, could_be_keys, find, format_of_language,
+    opens_as_pattern,
+};
+pub(crate) use format::Syntax;
 pub use format::{Format, UnknownFormat};
+pub(crate) use loss::{changed_future, losses};
 pub use model::Pattern;
 pub(crate) use model::{Metadata, PatternRef};
 pub use problem::ReadError;
@@ -49,7 +58,6 @@ pub(crate) use problem::{Parsed, Problem, ProblemKind, Severity};
 pub(crate) use read::parse;
 pub(crate) use read::read;
 pub(crate) use reader::quoted;
-pub(crate) use resemblance::looks_like_runs;
 pub(crate) use rewrite::{replace_cells, tidy_rle};
 pub use write::write;
 pub(crate) use write::{save_as, to_text, write_as, write_bell};

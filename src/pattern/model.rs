@@ -19,26 +19,35 @@ pub struct Pattern {
     pub comments: Vec<String>,
     /// Whether the coordinates were stated. If not, a bounded grid centres the pattern.
     pub(crate) placed: bool,
+    /// What its file has and the universe lacks, which no writing can therefore keep.
+    pub(crate) omitted: Option<&'static str>,
 }
 
 impl From<Universe> for Pattern {
     fn from(universe: Universe) -> Self {
-        Pattern { universe, name: None, author: None, comments: Vec::new(), placed: true }
+        Pattern {
+            universe,
+            name: None,
+            author: None,
+            comments: Vec::new(),
+            placed: true,
+            omitted: None,
+        }
     }
 }
 
 impl Pattern {
     /// Splits the pattern into its cells and its metadata.
     pub(crate) fn into_parts(self) -> (Universe, Metadata) {
-        let Pattern { universe, name, author, comments, .. } = self;
+        let Pattern { universe, name, author, comments, omitted, .. } = self;
         let [name, author] = [name, author].map(|field| field.map(Arc::from));
-        (universe, Metadata { name, author, comments: comments.into() })
+        (universe, Metadata { name, author, comments: comments.into(), omitted })
     }
 
     pub(crate) fn from_parts(universe: Universe, metadata: &Metadata) -> Self {
-        let Metadata { name, author, comments } = metadata;
+        let Metadata { name, author, comments, omitted } = metadata;
         let [name, author] = [name, author].map(|field| field.as_deref().map(String::from));
-        Pattern { name, author, comments: comments.to_vec(), ..universe.into() }
+        Pattern { name, author, comments: comments.to_vec(), omitted: *omitted, ..universe.into() }
     }
 
     /// Changes the rule. A pattern that states no position moves to the middle of a bounded grid.
@@ -72,12 +81,13 @@ pub(crate) struct Metadata {
     pub name: Option<Arc<str>>,
     pub author: Option<Arc<str>>,
     pub comments: Arc<[String]>,
+    pub omitted: Option<&'static str>,
 }
 
 impl Metadata {
     pub(crate) fn with<'a>(&'a self, universe: &'a Universe) -> PatternRef<'a> {
         let (name, author) = (self.name.as_deref(), self.author.as_deref());
-        PatternRef { universe, name, author, comments: &self.comments }
+        PatternRef { universe, name, author, comments: &self.comments, omitted: self.omitted }
     }
 }
 
@@ -88,16 +98,23 @@ pub(crate) struct PatternRef<'a> {
     pub name: Option<&'a str>,
     pub author: Option<&'a str>,
     pub comments: &'a [String],
+    pub omitted: Option<&'static str>,
 }
 
 impl<'a> From<&'a Pattern> for PatternRef<'a> {
-    fn from(Pattern { universe, name, author, comments, .. }: &'a Pattern) -> Self {
-        PatternRef { universe, name: name.as_deref(), author: author.as_deref(), comments }
+    fn from(Pattern { universe, name, author, comments, omitted, .. }: &'a Pattern) -> Self {
+        PatternRef {
+            universe,
+            name: name.as_deref(),
+            author: author.as_deref(),
+            comments,
+            omitted: *omitted,
+        }
     }
 }
 
 impl<'a> From<&'a Universe> for PatternRef<'a> {
     fn from(universe: &'a Universe) -> Self {
-        PatternRef { universe, name: None, author: None, comments: &[] }
+        PatternRef { universe, name: None, author: None, comments: &[], omitted: None }
     }
 }

@@ -122,6 +122,15 @@ impl Parsed {
         Some((x.checked_add(offset.checked_sub(span.start)? as i64)?, *y))
     }
 
+    /// Makes the places of the problems those of another text, in which this one was found.
+    pub(crate) fn relocate(&mut self, outward: impl Fn(Range<usize>) -> Range<usize>) {
+        self.unknown_rule = self.unknown_rule.take().map(&outward);
+        self.rows.clear();
+        for problem in &mut self.problems {
+            (problem.span, problem.fix) = (outward(problem.span.clone()), None);
+        }
+    }
+
     /// Drops the error about an unknown rule, for a caller that brings its own.
     pub(crate) fn forgive_rule(&mut self) {
         self.problems.retain(|problem| Some(&problem.span) != self.unknown_rule.as_ref());

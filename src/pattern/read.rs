@@ -2,26 +2,30 @@
 
 use super::lines::Text;
 use super::reader::Reader;
-use super::{Format, Parsed, apgcode, bell, cells, life105, life106, macrocell, rle};
+use super::{
+    Format, Parsed, Syntax, apgcode, bell, cells, grid, life105, life106, macrocell, mcell, rle,
+};
 use crate::engine::{Control, Error, Settings};
 
-/// Reads `text` as `format`, and a Bell file as a picture. The pattern is only to be trusted if no
+/// Reads `text` as `syntax`, and a Bell file as a picture. The pattern is only to be trusted if no
 /// problem is an error. The only `Err` is [`Error::Cancelled`].
 pub(crate) fn read(
     text: &str,
-    format: Format,
+    syntax: impl Into<Syntax>,
     settings: Settings,
     control: &Control,
 ) -> Result<Parsed, Error> {
     let mut reader = Reader::new(settings, control);
-    let read_format = match format {
-        Format::Rle => rle::read,
-        Format::Cells => cells::read,
-        Format::Life105 => life105::read,
-        Format::Life106 => life106::read,
-        Format::Macrocell => macrocell::read,
-        Format::Apgcode => apgcode::read,
-        Format::Bell => bell::read,
+    let read_format = match syntax.into() {
+        Syntax::Standard(Format::Rle) => rle::read,
+        Syntax::Standard(Format::Cells) => cells::read,
+        Syntax::Standard(Format::Life105) => life105::read,
+        Syntax::Standard(Format::Life106) => life106::read,
+        Syntax::Standard(Format::Macrocell) => macrocell::read,
+        Syntax::Standard(Format::Apgcode) => apgcode::read,
+        Syntax::Standard(Format::Bell) => bell::read,
+        Syntax::Grid => grid::read,
+        Syntax::MCell => mcell::read,
     };
     let outcome = read_format(Text::new(text, control), &mut reader);
     let parsed = reader.finish(outcome);
@@ -30,6 +34,6 @@ pub(crate) fn read(
 
 /// [`read()`] for tests, in which nothing cancels it.
 #[cfg(any(test, fuzzing))]
-pub(crate) fn parse(text: &str, format: Format, settings: Settings) -> Parsed {
-    read(text, format, settings, &Control::default()).expect("nothing can cancel it")
+pub(crate) fn parse(text: &str, syntax: impl Into<Syntax>, settings: Settings) -> Parsed {
+    read(text, syntax, settings, &Control::default()).expect("nothing can cancel it")
 }

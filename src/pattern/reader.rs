@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use super::lines::{Line, is_blank, strip_prefix};
 use super::problem::PictureRow;
+use super::shape::{fill_run, with_cells};
 use super::{Parsed, Pattern, Problem, ProblemKind, Severity};
-use crate::engine::{Control, LIMIT, MAX_GENERATION, Rule, Settings, Universe};
+use crate::engine::{Bounds, Control, LIMIT, MAX_GENERATION, Rule, Settings, Universe};
 
 /// How many problems of one severity are worth reporting.
 const MAX_PROBLEMS: usize = 100;
@@ -15,6 +16,8 @@ const MAX_PICTURE_ROWS: usize = 1 << 20;
 const BYTES_PER_COMMENT: usize = 64;
 /// This many comments are kept under any memory limit.
 const USUAL_COMMENTS: usize = 1 << 16;
+
+pub(super) const MARKS: &str = "the marks of the History rule, which are read as plain cells";
 
 /// `Err` is a fault that the reader cannot step over.
 pub(super) type Outcome<T = ()> = Result<T, Problem>;
@@ -40,6 +43,7 @@ pub(super) struct Facts {
     pub rule: Rule,
     pub rule_span: Option<Range<usize>>,
     pub states: States,
+    pub omitted: Option<&'static str>,
     rows: Vec<PictureRow>,
     problems: Vec<Problem>,
     counts: [usize; 3],
@@ -71,6 +75,33 @@ impl Reader {
         reader
     }
 
+    /// If cells that were read from (0, 0) are too many for the rule's bounded grid, starts them at
+    /// its top left corner and drops those beyond its edges, as Golly does.
+    pub(super) fn clip_to_grid(&mut self) -> Outcome {
+        let grid = self.facts.rule.grid().map(|grid| grid.bounds()).filter(|_| !self.placed);
+        let Some((grid, cells)) = grid.zip(self.universe.bounds()) else { return Ok(()) };
+        if cells.width <= grid.width && cells.height <= grid.height {
+            return Ok(());
+        }
+        let span = self.facts.rule_span.clone().unwrap_or(0..0);
+        let refused = |error| Problem::refused(span.clone(), error);
+        // An infinite side has no edge to start at.
+        let [left, top] = [grid.x, grid.y].map(|edge| if edge == Bounds::ALL.x { 0 } else { edge });
+        let mut clipped = with_cells(&self.universe, 0, []).map_err(refused)?;
+        let inside = self.universe.runs().take_while(|run| run.1.unsigned_abs() < grid.height);
+        for (x, y, length) in inside.filter(|run| run.0.unsigned_abs() < grid.width) {
+            let run = (left + x, top + y, length.min(grid.width - x.unsigned_abs()));
+            fill_run(&mut clipped, run, &self.control).map_err(refused)?;
+        }
+        let lost = self.universe.population() - clipped.population();
+        let message =
+            format!("the pattern is larger than its grid, so {lost} of its cells are left out");
+        self.facts.report(Problem::warning(span, message));
+        self.facts.omitted = Some("the cells that lay outside the bounded grid");
+        (self.universe, self.placed) = (clipped, true);
+        Ok(())
+    }
+
     pub(super) fn finish(self, outcome: Outcome) -> Parsed {
         let Facts {
             name,
@@ -82,6 +113,7 @@ impl Reader {
             rule_span,
             mut problems,
             states,
+            omitted,
             mut rows,
             ..
         } = self.facts;
@@ -92,8 +124,14 @@ impl Reader {
             problems
                 .push(Problem { kind: ProblemKind::MemoryLimit, ..Problem::error(0..0, message) });
         }
-        let mut pattern =
-            Pattern { universe: self.universe, name, author, comments, placed: self.placed };
+        let mut pattern = Pattern {
+            universe: self.universe,
+            name,
+            author,
+            comments,
+            placed: self.placed,
+            omitted,
+        };
         problems.extend(outcome.err());
         if *pattern.universe.rule() != rule {
             let before = pattern.universe.bounds();
@@ -152,7 +190,7 @@ impl Facts {
             Err(error) => {
                 self.states = States::Unknown;
                 let problem = Problem::error(span, error);
-                self.report(match nearest_rule(text) {
+                self.report(match Rule::nearest(text) {
                     Some(rule) => problem.replacing(format!("Change the rule to {rule}"), rule),
                     None => problem,
                 });
@@ -255,10 +293,26 @@ pub(super) fn stray(span: Range<usize>, found: char, expected: &str) -> Problem 
 /// The capital letter and the rest of a line such as `#N Glider`.
 pub(super) fn hash_tag(line: Line<'_>) -> Option<(char, Line<'_>)> {
     let mut characters = line.text.strip_prefix('#')?.chars();
-    let letter = characters.next().filter(char::is_ascii_alphabetic)?;
+    let letter = characters.next().filter(char::is_ascii_alphabetic)?.to_ascii_uppercase();
     let rest = characters.as_str();
-    (rest.is_empty() || rest.starts_with(is_blank))
-        .then(|| (letter.to_ascii_uppercase(), line.part(rest.trim_matches(is_blank))))
+    let value = line.part(rest.trim_matches(is_blank));
+    // A value may follow with no space where it cannot be the rest of a word.
+    let is_tag = rest.is_empty()
+        || rest.starts_with(is_blank)
+        || match letter {
+            'G' => whole_number(rest).is_some(),
+            'P' => coordinates(value).is_some(),
+            'R' => coordinates(value).is_some() || is_spelled_rule(rest),
+            _ => false,
+        };
+    is_tag.then_some((letter, value))
+}
+
+/// Whether a text starts as `B36/S23`, `b3s23`, `23/3` or a MAP rule does.
+fn is_spelled_rule(text: &str) -> bool {
+    let counts = text.trim_start_matches(['B', 'b', 'S', 's']);
+    let has_counts = counts.starts_with(|c: char| c.is_ascii_digit() || c == '/');
+    has_counts && (counts.len() < text.len() || text.contains('/')) || text.starts_with("MAP")
 }
 
 /// Two whole numbers, or `None` if the line is something else.
@@ -295,15 +349,4 @@ pub(crate) fn quoted(text: &str) -> String {
     let shown: String = text.chars().take(40).flat_map(char::escape_debug).collect();
     let more = if text.chars().nth(40).is_some() { "…" } else { "" };
     format!("`{shown}{more}`")
-}
-
-/// The rule that a misspelt one most likely stands for.
-fn nearest_rule(text: &str) -> Option<String> {
-    let text = text.get(..text.len().min(40))?.to_ascii_lowercase();
-    let spellings = Rule::NAMES.iter().flat_map(|&(name, rule)| [(name, rule), (rule, rule)]);
-    let distances = spellings.map(|(spelling, rule)| {
-        (strsim::damerau_levenshtein(&spelling.to_ascii_lowercase(), &text), spelling.len(), rule)
-    });
-    let near = distances.filter(|&(distance, length, _)| distance <= length.div_ceil(5));
-    near.min_by_key(|&(distance, ..)| distance).map(|(.., rule)| rule.to_owned())
 }

@@ -5,12 +5,20 @@ use super::lines::is_blank;
 /// How many characters of a line, and how many lines of a picture, are looked at.
 pub(super) const SAMPLE: usize = 200;
 
+/// A word of runs that is this long is a line of RLE, even if no row ends in it.
+pub(super) const LONG_RUNS: usize = 20;
+
 pub(super) fn is_cell(character: char) -> bool {
     matches!(character, '.' | 'O' | 'o' | '*')
 }
 
 pub(super) fn is_run(character: char) -> bool {
     matches!(character, '0'..='9' | 'b' | 'o' | 'B' | 'O' | '$' | '!')
+}
+
+/// Whether RLE of any number of states has a character.
+pub(super) fn is_state(character: char) -> bool {
+    is_run(character) || matches!(character, '.' | 'x'..='z' | 'A'..='X')
 }
 
 /// Whether at least `share` of the first visible characters pass `test`.
@@ -20,12 +28,11 @@ pub(super) fn is_mostly(text: &str, test: impl Fn(char) -> bool, share: f32) -> 
 }
 
 /// Whether a line could be the runs of an RLE file, of any number of states and with a few faults.
-pub(crate) fn looks_like_runs(text: &str) -> bool {
+pub(super) fn looks_like_runs(text: &str) -> bool {
     let runs = text.split('!').next().unwrap_or(text);
-    let is_tag = |c: char| is_run(c) || matches!(c, '.' | 'x'..='z' | 'A'..='X');
     let has_end = runs.len() < text.len() || runs.contains('$');
     if has_end {
-        return is_mostly(runs, is_run, 0.5) && !is_prose(runs) || is_mostly(runs, is_tag, 0.9);
+        return is_mostly(runs, is_run, 0.5) && !is_prose(runs) || is_mostly(runs, is_state, 0.9);
     }
     runs.contains(['o', 'b']) && is_mostly(runs, is_run, 1.0)
 }
@@ -36,4 +43,9 @@ pub(super) fn is_prose(text: &str) -> bool {
     let mut foreign = text.chars().take(SAMPLE).filter(|&c| is_foreign(c));
     let is_varied = foreign.next().is_some_and(|first| foreign.any(|other| other != first));
     is_varied && is_mostly(text, is_foreign, 0.3)
+}
+
+/// Whether a line has several words, as neither cells nor keys do.
+pub(super) fn is_sentence(text: &str) -> bool {
+    is_prose(text) && text.split(is_blank).filter(|word| is_prose(word)).nth(1).is_some()
 }

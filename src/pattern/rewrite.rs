@@ -6,14 +6,14 @@ use super::layout::Layout;
 use super::lines::{Text, filled_lines, is_blank};
 use super::resemblance::is_prose;
 use super::shape::rule_period;
-use super::{Format, Parsed, Severity, WriteError, bell, rle, to_text};
+use super::{Format, Parsed, Severity, WriteError, bell, changed_future, rle, to_text};
 use crate::engine::{Control, Universe};
 
 /// Why a pattern's text cannot take other cells.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum RewriteError {
     #[error("{0}: convert the pattern to RLE first")]
-    Unfit(&'static str),
+    Unfit(String),
     #[error("this file is a program, and not a picture that can be rewritten")]
     Program,
     #[error(transparent)]
@@ -59,16 +59,13 @@ pub(crate) fn replace_cells(
     let needs_figures = rule.grid().is_some() || rule_period(&rule) > 1;
     match format {
         Format::Bell if !bell::only_draws(text, control) => return Err(RewriteError::Program),
-        Format::Apgcode => return Err(RewriteError::Unfit("an apgcode has only one spelling")),
-        Format::Cells if rule.grid().is_some() => {
-            return Err(RewriteError::Unfit("Plaintext cannot hold a place on a bounded grid"));
-        }
-        Format::Cells | Format::Life105 | Format::Life106
-            if !universe.generation().is_multiple_of(rule_period(&rule)) =>
-        {
-            return Err(RewriteError::Unfit("this rule needs a format that holds the generation"));
+        Format::Apgcode => {
+            return Err(RewriteError::Unfit("an apgcode has only one spelling".into()));
         }
         _ => {}
+    }
+    if let Some(why) = changed_future(universe, Some(format)) {
+        return Err(RewriteError::Unfit(why));
     }
     let fresh = to_text(universe, format, control)?;
     let [old, new] = [text, &fresh].map(|text| layout(Text::new(text, control), format));

@@ -46,6 +46,23 @@ impl Orientation {
     }
 }
 
+/// The turn by 60° of a hexagonal grid, whose cells lack the neighbours north-east and south-west.
+pub(super) fn sixth_turn((x, y): (i64, i64)) -> (i64, i64) {
+    (x - y, x)
+}
+
+/// Whether `rule` is one on a hexagonal grid, and the same after a [`sixth_turn`].
+pub(super) fn is_hexagonal(rule: &Rule) -> bool {
+    let bit = |(x, y): (i64, i64)| 3 * (y + 1) + x + 1;
+    let places = [(0, 0), (1, 0), (1, 1), (0, 1), (-1, 0), (-1, -1), (0, -1)];
+    let is_alike = |cells: usize| {
+        let turned = places.iter().map(|&at| (cells >> bit(at) & 1) << bit(sixth_turn(at))).sum();
+        (0..2).all(|parity| rule.next(cells, parity) == rule.next(turned, parity))
+    };
+    // A rule that heeds no neighbour at all passes every test.
+    (0..512).all(is_alike) && Orientation::symmetries(rule).len() < Orientation::ALL.len()
+}
+
 /// After how many generations the rule does the same again: a B0 rule may alternate.
 pub(crate) fn rule_period(rule: &Rule) -> u64 {
     if (0..512).all(|cells| rule.next(cells, 0) == rule.next(cells, 1)) { 1 } else { 2 }

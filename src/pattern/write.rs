@@ -6,7 +6,7 @@ use std::path::Path;
 use super::least_size::least_size;
 use super::{
     Format, MAX_FILE_SIZE, Pattern, PatternRef, WriteError, apgcode, bell, cells, life105, life106,
-    macrocell, rle, write_file,
+    losses, macrocell, rle, write_file,
 };
 use crate::engine::Control;
 
@@ -31,7 +31,7 @@ pub(crate) fn write_as<'a>(
         Format::Life106 => life106::write(pattern, out),
         Format::Macrocell => macrocell::write(pattern, out, control),
         Format::Apgcode => writeln!(out, "{}", apgcode::find(pattern.universe, control)?),
-        Format::Bell => bell::write(pattern, (0, 0), bell::DEFAULT_WIDTH, out, control),
+        Format::Bell => bell::write(pattern, bell::Style::portable(pattern.universe), out, control),
     })
 }
 
@@ -44,7 +44,8 @@ pub(crate) fn write_bell(
     out: impl Write,
     control: &Control,
 ) -> Result<(), WriteError> {
-    let fill = |out: &mut dyn Write| bell::write(pattern, cursor, width, out, control);
+    let style = bell::Style { cursor, width, counts_gaps: true };
+    let fill = |out: &mut dyn Write| bell::write(pattern, style, out, control);
     within_limits(pattern, Format::Bell, out, control, fill)
 }
 
@@ -59,15 +60,17 @@ pub(crate) fn to_text<'a>(
     Ok(String::from_utf8(bytes).map_err(io::Error::other)?)
 }
 
-/// Writes a file atomically, in the format of its extension.
+/// Writes a file atomically, in the format of its extension, and returns its [`losses`].
 pub(crate) fn save_as<'a>(
     pattern: impl Into<PatternRef<'a>>,
     path: &Path,
     control: &Control,
-) -> Result<(), WriteError> {
+) -> Result<Vec<String>, WriteError> {
+    let pattern = pattern.into();
     let format =
         Format::from_path(path).ok_or_else(|| WriteError::UnknownExtension(path.into()))?;
-    Ok(write_file(path, |out| Ok(write_as(pattern, format, out, control)?))?)
+    write_file(path, |out| Ok(write_as(pattern, format, out, control)?))?;
+    Ok(losses(pattern, Some(format)))
 }
 
 /// Runs a format's writer, which may simply stop early once `control` is cancelled.

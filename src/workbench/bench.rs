@@ -42,6 +42,7 @@ pub(crate) struct Workbench {
     /// The picture that stands while a macro, loop or file runs.
     pub(super) held: Option<Arc<Screen>>,
     pub(super) output: Vec<String>,
+    pub(super) warnings: Vec<String>,
     pub(super) failure: Option<Failure>,
     pub(super) quit: bool,
 }
@@ -100,6 +101,7 @@ impl Workbench {
             update_due: false,
             held: None,
             output: Vec::new(),
+            warnings: Vec::new(),
             failure: None,
             quit: false,
         }

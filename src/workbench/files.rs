@@ -42,6 +42,17 @@ impl Workbench {
         self.batch
     }
 
+    /// A script's output may be a pattern for another program, so its warnings are kept apart.
+    fn warn(&mut self, warnings: Vec<String>) {
+        let lines = warnings.into_iter().map(|warning| format!("warning: {warning}"));
+        if self.batch { self.warnings.extend(lines) } else { self.output.extend(lines) }
+    }
+
+    /// The warnings of a script since the last call.
+    pub(crate) fn take_warnings(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.warnings)
+    }
+
     /// `;read`
     pub(super) fn read(&mut self, name: &str) -> Result<()> {
         let content = self.open(&expand(name))?;
@@ -60,7 +71,10 @@ impl Workbench {
     /// Adds a pattern, or starts a program. A `script` stands in for the keyboard.
     pub(super) fn take_in(&mut self, content: Content, script: bool) -> Result<()> {
         match content {
-            Content::Pattern(pattern) => self.add_pattern(*pattern),
+            Content::Pattern(pattern, warnings) => {
+                self.warn(warnings);
+                self.add_pattern(*pattern)
+            }
             Content::Program(Program { name, text }) => {
                 self.play_file(Source { name: Some(name), text, trusted: true }, script)
             }
@@ -141,6 +155,7 @@ impl Workbench {
             Format::Bell => Ok(pattern::write_bell(pattern, (x, y), width, out, &control)?),
             _ => Ok(pattern::write_as(pattern, format, out, &control)?),
         })?;
+        self.warn(pattern::losses(pattern, Some(format)));
         self.objects.current_mut().modified &= name == OUTPUT;
         Ok(())
     }

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use super::Workbench;
 use crate::engine::{Control, Rule, Settings, Universe};
-use crate::pattern;
 pub use crate::pattern::Format;
+use crate::pattern::{self, Syntax};
 
 fn settings() -> Settings {
     Settings { threads: 1, max_memory: 4 << 20, ..Settings::default() }
@@ -23,7 +23,21 @@ fn same_cells(a: &Universe, b: &Universe) -> bool {
 /// Reads `text` as `format`. Problems must lie in the text, and a small pattern must come back the
 /// same after it is written.
 pub fn parse(text: &str, format: Format) {
-    let parsed = pattern::parse(text, format, settings());
+    read(text, format.into());
+}
+
+/// [`parse`] for a homemade grid.
+pub fn grid(text: &str) {
+    read(text, Syntax::Grid);
+}
+
+/// [`parse`] for MCell.
+pub fn mcell(text: &str) {
+    read(text, Syntax::MCell);
+}
+
+fn read(text: &str, syntax: Syntax) {
+    let (parsed, format) = (pattern::parse(text, syntax, settings()), syntax.format());
     for problem in &parsed.problems {
         assert!(text.get(problem.span.clone()).is_some(), "{problem:?} is not in the text");
         assert!(problem.fix.iter().all(|fix| text.get(fix.span.clone()).is_some()), "{problem:?}");
@@ -46,10 +60,34 @@ pub fn parse(text: &str, format: Format) {
 
 /// Takes a file from its bytes, as loading does.
 pub fn load(bytes: &[u8]) {
-    if let Ok(text) = pattern::decode(bytes, &Control::default())
-        && let Some(format) = pattern::detect(&text)
-    {
-        parse(&text, format);
+    if let Ok(text) = pattern::decode(bytes, &Control::default()) {
+        find(&text);
+    }
+}
+
+/// What is found must lie in the text, in order, and each of its characters where it is said to.
+pub fn find(text: &str) {
+    for named in [None, Some(Format::Rle), Some(Format::Cells), Some(Format::Bell)] {
+        let mut end = 0;
+        for excerpt in pattern::find(text, named, &Control::default()) {
+            let outer = excerpt.place.outer.clone();
+            assert!(
+                outer.start >= end && text.get(outer.clone()).is_some(),
+                "{excerpt:?} in {text:?}"
+            );
+            for (at, character) in excerpt.text.char_indices().filter(|it| it.1 != '\n') {
+                let span = excerpt.place.span(at..at + character.len_utf8());
+                assert!(
+                    outer.start <= span.start && span.end <= outer.end,
+                    "{excerpt:?} in {text:?}"
+                );
+                assert!(text[span].starts_with(character), "{excerpt:?} in {text:?}");
+            }
+            pattern::captions(text, &excerpt);
+            pattern::could_be_keys(text, &excerpt);
+            read(&excerpt.text, excerpt.syntax);
+            end = outer.end;
+        }
     }
 }
 

@@ -27,7 +27,8 @@ pub(crate) struct Request<'a> {
 
 /// What a file holds.
 pub(crate) enum Content {
-    Pattern(Box<Pattern>),
+    /// With warnings about how it was read.
+    Pattern(Box<Pattern>, Vec<String>),
     Program(Program),
 }
 

@@ -1,6 +1,6 @@
 //! Says why text is not a rule that runs here, naming its family where it has one.
 
-use super::names::{NAMES, plain};
+use super::names::{named, nearest, plain};
 use super::notation::{self, Fault};
 use crate::engine::RuleError;
 
@@ -11,10 +11,12 @@ pub(super) fn explain(text: &str, body: &str, fault: Fault) -> RuleError {
     let quoted = RuleError::quote(text);
     let is_name = body.starts_with(char::is_alphabetic)
         && body.chars().all(|letter| letter.is_alphanumeric() || "-_".contains(letter));
-    RuleError::new(match (family(&body.to_ascii_lowercase()), fault, nearest(body)) {
+    let spelled = named(body).unwrap_or(body);
+    RuleError::new(match (family(&spelled.to_ascii_lowercase()), fault, nearest(body)) {
         (Some(family), ..) => format!("{quoted} is {family}; {SCOPE}"),
+        _ if spelled != body => format!("{quoted} is {spelled}, which is not supported"),
         (_, Fault::Detail(detail), _) => format!("{quoted} is not a rule: {detail}"),
-        (.., Some(name)) => format!("{quoted} is not a rule; did you mean {name}?"),
+        (.., Some((name, _))) => format!("{quoted} is not a rule; did you mean {name}?"),
         _ if is_name => format!(
             "{quoted} is not a known rule, and Golly's rule tables are not supported; {ADVICE}"
         ),
@@ -35,7 +37,6 @@ fn family(body: &str) -> Option<&'static str> {
     });
     let ranged = body.strip_prefix('r').and_then(|rest| rest.split_once([',', 'b']));
     Some(match plain(body).as_str() {
-        "briansbrain" | "starwars" => "a Generations rule",
         _ if states_last || states_first => "a Generations rule",
         _ if ranged.is_some_and(|(range, _)| number(range)) => "a Larger than Life rule",
         _ if body.split(',').count() == 5 && body.split(',').all(number) => {
@@ -49,12 +50,4 @@ fn family(body: &str) -> Option<&'static str> {
         name if name.ends_with("super") || name.ends_with("investigator") => "a rule table",
         _ => return None,
     })
-}
-
-/// The known name that `body` is a slip for.
-fn nearest(body: &str) -> Option<&'static str> {
-    let typed = Some(plain(body)).filter(|typed| (3..30).contains(&typed.len()))?;
-    let distances =
-        NAMES.iter().map(|&(name, _)| (strsim::osa_distance(&typed, &plain(name)), name));
-    distances.min().filter(|&(distance, _)| distance <= 1 + typed.len() / 8).map(|(_, name)| name)
 }

@@ -11,7 +11,7 @@ use std::hash::{Hash, Hasher};
 use std::str::FromStr;
 use std::sync::{Arc, LazyLock};
 
-use self::names::{NAMES, named};
+use self::names::{RUNNING, named};
 use super::kernel::{Logic, TransitionTable};
 use super::{Grid, RuleError};
 
@@ -38,8 +38,15 @@ struct Transitions {
 }
 
 impl Rule {
-    /// Names and their rules.
-    pub(crate) const NAMES: &[(&str, &str)] = NAMES;
+    /// Names and their rules, the best known first.
+    pub(crate) fn names() -> &'static [(&'static str, &'static str)] {
+        &RUNNING
+    }
+
+    /// The rule that a misspelt one most likely stands for.
+    pub(crate) fn nearest(text: &str) -> Option<&'static str> {
+        names::nearest(text).filter(|_| named(text).is_none()).map(|(_, rule)| rule)
+    }
 
     pub(crate) fn grid(&self) -> Option<Grid> {
         self.grid

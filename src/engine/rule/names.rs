@@ -1,7 +1,14 @@
-//! The names that rules go by.
+//! The names that rules go by. `names.tsv` has those that Chris Rowett's LifeViewer knows, which
+//! include rules of families that do not run here.
 
-/// Names and their rules. Case, spaces and punctuation do not matter in a name.
-pub(super) const NAMES: &[(&str, &str)] = &[
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
+use super::notation;
+
+/// The best known names, and their rules.
+const COMMON: &[(&str, &str)] = &[
     ("Life", "B3/S23"),
     ("HighLife", "B36/S23"),
     ("Day & Night", "B3678/S34678"),
@@ -42,19 +49,67 @@ pub(super) const NAMES: &[(&str, &str)] = &[
     ("Walled Cities", "B45678/S2345"),
 ];
 
-/// A name without its case, spaces and punctuation.
+type Entry = (&'static str, &'static str);
+
+/// The common names first, and no name twice.
+static ALL: LazyLock<Vec<Entry>> = LazyLock::new(|| {
+    let listed = include_str!("names.tsv").lines().filter_map(|line| line.split_once('\t'));
+    let others = listed.filter(|entry| !COMMON.contains(entry));
+    COMMON.iter().copied().chain(others).collect()
+});
+
+/// The entries that have each [`plain`] name, in their order.
+static BY_NAME: LazyLock<FxHashMap<String, Vec<Entry>>> = LazyLock::new(|| {
+    let mut entries = FxHashMap::<_, Vec<_>>::default();
+    ALL.iter().for_each(|&entry| entries.entry(plain(entry.0)).or_default().push(entry));
+    entries
+});
+
+/// The entries whose rules run here.
+pub(super) static RUNNING: LazyLock<Vec<Entry>> =
+    LazyLock::new(|| ALL.iter().copied().filter(|it| notation::parse(it.1).is_ok()).collect());
+
+/// Each text that a slip may have been meant for, the [`letters`] in it, and its entry.
+static SPELLINGS: LazyLock<Vec<(String, u64, Entry)>> = LazyLock::new(|| {
+    let names = RUNNING.iter().map(|&entry| (plain(entry.0), entry));
+    let rules = COMMON.iter().map(|&entry| (plain(entry.1), (entry.1, entry.1)));
+    names.chain(rules).map(|(text, entry)| (text.clone(), letters(&text), entry)).collect()
+});
+
+/// A name without its case, spaces and punctuation. The signs of `Conway++` and `Conway--` are
+/// part of those names, so they stay.
 pub(super) fn plain(name: &str) -> String {
     let name = name.to_lowercase().replace('&', "and");
-    name.chars().filter(|letter| letter.is_alphanumeric()).collect()
+    let signs = name.find('+').unwrap_or(name.trim_end_matches('-').len());
+    let is_kept = |&(at, c): &(usize, char)| c.is_alphanumeric() || at >= signs && "+-".contains(c);
+    name.char_indices().filter(is_kept).map(|(_, letter)| letter).collect()
 }
 
-/// The rule that a name stands for.
+/// The rule that a name with no spaces stands for. Case only counts between two that are alike.
 pub(super) fn named(name: &str) -> Option<&'static str> {
-    let name = plain(name);
-    let name = match name.as_str() {
-        "conway" | "conwaylife" | "conwayslife" | "gameoflife" | "conwaysgameoflife" => "life",
+    let key = plain(name);
+    let entries = BY_NAME.get(match key.as_str() {
+        "conwaylife" | "gameoflife" => "life",
         "daynight" => "dayandnight",
-        name => name,
-    };
-    NAMES.iter().find(|(known, _)| plain(known) == name).map(|&(_, rule)| rule)
+        key => key,
+    })?;
+    let exact = entries.iter().find(|(known, _)| known.replace(' ', "") == name);
+    exact.or(entries.first()).map(|&(_, rule)| rule)
+}
+
+/// The name, or the spelling of a common rule, that `text` is a slip for, and its rule.
+pub(super) fn nearest(text: &str) -> Option<Entry> {
+    let typed = Some(text).filter(|text| text.len() < 60).map(plain).filter(|it| it.len() >= 3)?;
+    let (slips, own) = (1 + typed.len() / 8, letters(&typed));
+    // A slip changes the length by at most one, and the set of letters by at most two.
+    let likely = SPELLINGS.iter().filter(|(known, its, _)| {
+        known.len().abs_diff(typed.len()) <= slips && (own ^ its).count_ones() as usize <= 2 * slips
+    });
+    let distances = likely.map(|(known, _, entry)| (strsim::osa_distance(&typed, known), *entry));
+    distances.filter(|it| it.0 <= slips).min_by_key(|it| it.0).map(|it| it.1)
+}
+
+/// A set of bits that has one for each letter of a text.
+fn letters(text: &str) -> u64 {
+    text.bytes().fold(0, |set, byte| set | 1 << (byte % 64))
 }

@@ -30,7 +30,23 @@ fn spellings_have_one_canonical_form() {
             assert_eq!(canonical(spelling), expected, "{spelling}");
         }
     }
-    Rule::NAMES.iter().for_each(|&(name, rule)| assert_eq!(canonical(name), rule));
+}
+
+#[test]
+fn every_name_stands_for_its_own_rule() {
+    assert!(Rule::names().len() >= 408);
+    let spelling = |text| notation::parse(text).ok().map(|it| it.0);
+    for &(name, rule) in Rule::names() {
+        assert_eq!(Some(canonical(name)), spelling(rule), "{name}");
+    }
+    for (name, rule) in [
+        ("conway++", "B3/S234c"),
+        ("Conway--", "B3/S2-ei3"),
+        ("conway", "B3/S23"),
+        ("leap-life", "B2n3/S23-q"),
+    ] {
+        assert_eq!(canonical(name), rule);
+    }
 }
 
 #[test]
@@ -58,7 +74,10 @@ fn errors_name_the_cause() {
         ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
         ("W110", "one-dimensional"),
         ("WireWorld", "rule table"),
-        ("Banks-I", "rule tables"),
+        ("Codd2", "rule tables"),
+        ("LeapLief", "did you mean LeapLife?"),
+        ("Conway+++", "did you mean Conway++?"),
+        ("Bosco's Rule", "Larger than Life"),
         ("JvN29", "von Neumann"),
         ("B3/S23:X5", "not a bounded grid"),
         ("B3/S23:K0,5", "infinite side"),

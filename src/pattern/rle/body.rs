@@ -7,7 +7,7 @@ use crate::engine::{Error, LIMIT};
 use crate::pattern::Problem;
 use crate::pattern::lines::{Line, is_blank};
 use crate::pattern::pen::{Pen, STRETCH};
-use crate::pattern::reader::{Facts, Outcome, Reader, States, append_digit, quoted, stray};
+use crate::pattern::reader::{Facts, MARKS, Outcome, Reader, States, append_digit, quoted, stray};
 
 /// What the runs looked like.
 pub(super) struct Body {
@@ -149,7 +149,8 @@ impl Runs<'_> {
         if count == 0 {
             let message = "a count of 0, which some programs read as 1 and others as nothing";
             let problem = Problem::error(span.clone(), message);
-            self.facts.reject(problem.replacing("Remove the empty run", ""))?;
+            let zero = digits.start..digits.start + 1;
+            self.facts.reject(problem.with_fix("Change the zero to `o`", zero, "o"))?;
         }
         Ok((count, span))
     }
@@ -160,6 +161,9 @@ impl Runs<'_> {
     }
 
     fn capital(&mut self, span: Range<usize>, letter: char) -> Outcome {
+        if self.facts.states == States::History && matches!(letter, 'B'..='F') {
+            self.facts.omitted = Some(MARKS);
+        }
         match (self.facts.states, letter) {
             (_, 'A') => self.has_state_one = true,
             (States::History, 'F') if !self.has_boundary => {
@@ -197,7 +201,14 @@ impl Runs<'_> {
     fn finish(&mut self, last_line: Range<usize>) -> Outcome {
         if let Some((count, span)) = self.count.take() {
             let message = format!("the count {} has no cell after it", quoted(&count.to_string()));
-            self.facts.report(Problem::warning(span, message).replacing("Remove the count", ""));
+            let problem = Problem::warning(span, message);
+            // A last zero may be a mistyped `o`, and then removing the count would lose cells.
+            let is_doubtful = count.is_multiple_of(10);
+            self.facts.report(if is_doubtful {
+                problem
+            } else {
+                problem.replacing("Remove the count", "")
+            });
         }
         if let Some(span) = self.capital.take().filter(|_| self.has_state_one) {
             self.extra_state(span)?;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::pattern::Problem;
 use crate::pattern::lines::{Line, is_blank};
 use crate::pattern::reader::{Facts, quoted, whole_number};
-use crate::pattern::resemblance::looks_like_runs;
+use crate::pattern::resemblance::{LONG_RUNS, SAMPLE, looks_like_runs};
 
 pub(crate) struct Header<'a> {
     /// The header alone, without `runs`.
@@ -34,14 +34,43 @@ impl<'a> Header<'a> {
         }
     }
 
+    /// Whether a text has `x = …, y = …` near its start, whatever the values are.
+    pub(crate) fn has_both_sides(text: &str) -> bool {
+        let head = &text.as_bytes()[..text.len().min(SAMPLE)];
+        let key = |at: usize| {
+            let mut before = text[..at].trim_end_matches(is_blank).chars().rev();
+            let letter = before.next().map(|letter| letter.to_ascii_lowercase());
+            letter.filter(|_| !before.next().is_some_and(char::is_alphabetic))
+        };
+        let mut keys = memchr::memchr_iter(b'=', head).map(key);
+        keys.any(|key| key == Some('x')) && keys.next() == Some(Some('y'))
+    }
+
+    /// How much of a line that starts as a header is the header, and not runs that follow it.
+    pub(crate) fn length(text: &str) -> usize {
+        let is_runs = |word: &&str| {
+            let word = &word[..word.find('!').map_or(word.len(), |at| at + 1)];
+            (word.contains(['$', '!']) || word.len() >= LONG_RUNS)
+                && !word.contains(['=', '{', ',', '/'])
+                && looks_like_runs(word)
+        };
+        // A header has at most a few words, the longest names of rules included.
+        let runs = text.split(is_blank).filter(|word| !word.is_empty()).take(20).find(is_runs);
+        let start = runs.map_or(text.len(), |runs| runs.as_ptr() as usize - text.as_ptr() as usize);
+        text[..start].trim_end_matches(is_blank).len()
+    }
+
     pub(super) fn parse(whole: Line<'a>) -> Self {
-        let (line, runs) = split_runs(whole);
+        let (line, runs) = whole.text.split_at(Header::length(whole.text));
+        let runs =
+            Some(whole.part(runs.trim_start_matches(is_blank))).filter(|it| !it.text.is_empty());
+        let line = whole.part(line);
         let (mut sides, mut rule, mut problems) = ([None, None], None, Vec::new());
         for (key, value) in fields(line) {
             match key.text.to_ascii_lowercase().as_str() {
                 "x" => sides[0] = Some((key, value)),
                 "y" => sides[1] = Some((key, value)),
-                "rule" | "rules" => rule = Some(value).filter(|rule| !rule.text.is_empty()),
+                "rule" | "rules" | "r" => rule = Some(value).filter(|rule| !rule.text.is_empty()),
                 other if strsim::damerau_levenshtein(other, "rule") <= 2 => {
                     let message = format!("{} is not a field of the header", quoted(key.text));
                     let problem = Problem::error(key.span(), message);
@@ -96,27 +125,15 @@ impl<'a> Header<'a> {
     }
 }
 
-fn split_runs(line: Line<'_>) -> (Line<'_>, Option<Line<'_>>) {
-    let text = line.text;
-    let value = text.rfind('=').map_or(text, |at| text[at + 1..].trim_start_matches(is_blank));
-    // A rule's name has at most a few words.
-    let mut rests = value.match_indices(is_blank).take(4).map(|(at, _)| &value[at..]);
-    let is_runs = |rest: &&str| {
-        let first = rest.split_whitespace().next().unwrap_or("");
-        first.contains(['$', '!']) && looks_like_runs(first)
-    };
-    match rests.find(is_runs) {
-        Some(runs) => {
-            let header = text[..text.len() - runs.len()].trim_end_matches(is_blank);
-            (line.part(header), Some(line.part(runs.trim_start_matches(is_blank))))
-        }
-        None => (line, None),
-    }
-}
-
 /// Each `key = value`. A value runs to the next key, because a rule may hold commas and spaces.
 fn fields(line: Line<'_>) -> impl Iterator<Item = (Line<'_>, Line<'_>)> {
-    let mut pieces = line.text.split('=').peekable();
+    // The padding of a MAP rule is `==`.
+    let text = line.text;
+    let is_padding = move |at: usize| text[..at].ends_with('=') || text[at + 1..].starts_with('=');
+    let ends = memchr::memchr_iter(b'=', text.as_bytes()).filter(move |&at| !is_padding(at));
+    let mut start = 0;
+    let piece = move |end: usize| &text[std::mem::replace(&mut start, end + 1)..end];
+    let mut pieces = ends.chain([text.len()]).map(piece).peekable();
     let mut key = pieces.next().unwrap_or(line.text).trim_matches(is_blank);
     std::iter::from_fn(move || {
         let piece = pieces.next()?.trim_end_matches(is_blank);

@@ -8,7 +8,7 @@ mod read;
 mod write;
 
 pub(crate) use header::Header;
-pub(super) use parts::layout;
-pub(crate) use parts::{end, next_pattern};
+pub(crate) use parts::end;
+pub(super) use parts::{layout, next_pattern};
 pub(super) use read::read;
 pub(super) use write::{respell_rule, rewrap, write};

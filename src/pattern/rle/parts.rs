@@ -1,7 +1,8 @@
 //! Where the remarks, the header and the runs of an RLE file lie.
 
+use memchr::{memchr, memchr2, memrchr2};
+
 use super::Header;
-use crate::engine::Control;
 use crate::pattern::layout::Layout;
 use crate::pattern::lines::{Line, Text, lines};
 use crate::pattern::reader::{Outcome, coordinates, hash_tag};
@@ -50,24 +51,27 @@ pub(super) fn body_lines(text: Text<'_>) -> impl Iterator<Item = Line<'_>> {
     })
 }
 
-/// Where the `!` of the first pattern ends, if it has one.
+/// Where the first `!` outside the comments ends.
 pub(crate) fn end(text: &str) -> Option<usize> {
-    let control = Control::default();
-    let lines = body_lines(Text::new(text, &control));
-    let last = lines.filter(|line| !line.text.starts_with('#')).last()?;
-    last.text.ends_with('!').then(|| last.span().end)
+    let (bytes, mut from) = (text.as_bytes(), 0);
+    loop {
+        let at = from + memchr(b'!', &bytes[from..])?;
+        let start = memrchr2(b'\n', b'\r', &bytes[from..at]).map_or(from, |end| from + end + 1);
+        let line = lines(&text[start..=at]).next()?.text;
+        if !line.starts_with('#') && (line.contains('=') || looks_like_runs(line)) {
+            return Some(at + 1);
+        }
+        from = at + memchr2(b'\n', b'\r', &bytes[at..])?;
+    }
 }
 
-/// Where the line starts with which a second pattern begins, counting the comments just above it.
-pub(crate) fn next_pattern(text: &str) -> Option<usize> {
-    // Most files have only one, and that shows without going through their runs.
-    memchr::memchr_iter(b'=', text.as_bytes()).nth(3)?;
-    let end = end(text)?;
+/// Where a second pattern begins, counting the comments just above it.
+pub(in crate::pattern) fn next_pattern(text: Text) -> Option<usize> {
+    let end = end(text.whole)?;
     let mut first_comment = None;
-    for line in lines(&text[end..]).skip(1) {
+    for line in Text::new(&text.whole[end..], text.control).lines().skip(1) {
         if Header::is_sound(line) {
-            let start = end + first_comment.unwrap_or(line.start);
-            return text[..start].rfind(['\n', '\r']).map(|at| at + 1);
+            return Some(end + first_comment.unwrap_or(line.start));
         }
         first_comment = line.text.starts_with('#').then(|| first_comment.unwrap_or(line.start));
     }

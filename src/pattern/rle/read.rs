@@ -10,10 +10,6 @@ use crate::pattern::{Problem, Severity};
 
 pub(in crate::pattern) fn read(text: Text, reader: &mut Reader) -> Outcome {
     let (preamble, lines) = split(text);
-    if let Some(line) = preamble.remarks().find(|line| line.after("#MCell").is_some()) {
-        let message = "MCell files are not supported: open it in Golly and save it as RLE";
-        return Err(Problem::error(line.span(), message));
-    }
     if preamble.header.is_none() && lines.clone().next().is_none() {
         let span = preamble.remarks().last().map_or(0..0, |line| line.span());
         return Err(Problem::error(span, "there is no pattern here: RLE needs a header or runs"));
@@ -56,7 +52,7 @@ pub(in crate::pattern) fn read(text: Text, reader: &mut Reader) -> Outcome {
         let live = if reader.facts.states == States::History { body.size } else { live };
         header.check_size(live, body.size, &mut reader.facts);
     }
-    Ok(())
+    reader.clip_to_grid()
 }
 
 /// Takes the facts from above the runs, and returns the position if one is stated.

@@ -8,7 +8,7 @@ mod round_trip;
 mod saved;
 mod writing;
 
-use super::{Format, Parsed, Pattern, ReadError, decode, detect, parse};
+use super::{Format, Parsed, Pattern, ReadError, find, parse};
 use crate::engine::{Control, Settings, Universe};
 
 const GLIDER: &str = ".O.|..O|OOO";
@@ -25,10 +25,12 @@ fn corner(universe: &Universe) -> (i64, i64) {
     universe.bounds().map(|bounds| (bounds.x, bounds.y)).unwrap()
 }
 
+fn detect(text: &str) -> Option<Format> {
+    find(text, None, &Control::default()).first().map(|first| first.syntax.format())
+}
+
 fn read(bytes: &[u8]) -> Result<Pattern, ReadError> {
-    let text = decode(bytes, &Default::default())?;
-    let format = detect(&text).ok_or_else(|| ReadError::new("this is in no pattern format"))?;
-    parse(&text, format, Settings::default()).into_result(&text)
+    crate::read(bytes)
 }
 
 #[track_caller]
@@ -41,6 +43,6 @@ fn load(text: &str) -> Pattern {
 
 #[track_caller]
 fn parsed(text: &str) -> Parsed {
-    let format = detect(text).unwrap_or_else(|| panic!("{text:?} has no format"));
-    parse(text, format, Settings::default())
+    let found = find(text, Some(Format::Rle), &Control::default());
+    parse(text, found[0].syntax, Settings::default())
 }

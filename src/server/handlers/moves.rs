@@ -174,7 +174,7 @@ impl Move {
             }
             Self::Paint(cells) => game.set_cells(cells, control)?,
             Self::Stamp(given, at) => {
-                let pattern = Loader::new(context.settings, control).given(&given)?;
+                let pattern = Loader::new(context.settings, control).given(&given)?.pattern;
                 game.add_pattern(&pattern.universe, at, control)?;
             }
             Self::SetRule(rule) => game.change_rule(&rule, control)?,

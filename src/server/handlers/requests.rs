@@ -5,14 +5,14 @@ use std::sync::Arc;
 use std::time::UNIX_EPOCH;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use tower_lsp::lsp_types::TextDocumentItem;
+use tower_lsp::lsp_types::{MessageType, TextDocumentItem};
 
 use super::recovery;
 use crate::engine::{Control, Rule, Universe};
 use crate::game::canvas::{Colors, Image, View};
 use crate::game::{Controller, Count, Game, text};
 use crate::journal::{Entry, Journal, Name, State};
-use crate::load::{self, Loader};
+use crate::load::{self, Loader, Opened};
 use crate::pattern;
 use crate::render::{self, Palette};
 use crate::server::document::Document;
@@ -106,18 +106,20 @@ pub(super) async fn create(
     CreateParams { uri, pattern, path, rule }: CreateParams,
 ) -> Result<GameResult, Fault> {
     let settings = editor.settings().engine;
-    let session = work::run(Control::default(), move |control| {
+    let (session, warnings) = work::run(Control::default(), move |control| {
         let loader = Loader::new(settings, control);
-        let mut pattern = match (pattern, path) {
+        let Opened { mut pattern, warnings } = match (pattern, path) {
             (Some(_), Some(_)) => return Err(Fault::argument("give pattern or path, not both")),
             (Some(pattern), None) => loader.given(&pattern)?,
             (None, Some(path)) => loader.file(&path)?,
-            (None, None) => Universe::new(Rule::default()).into(),
+            (None, None) => {
+                Opened { pattern: Universe::new(Rule::default()).into(), warnings: Vec::new() }
+            }
         };
         pattern.universe.configure(settings);
         let mut game = Game::from_pattern(pattern);
         rule.iter().try_for_each(|rule| game.change_rule(&rule.0, control))?;
-        Ok(Session::new(game, None))
+        Ok((Session::new(game, None), warnings))
     })
     .await?;
     let has_text = |open: Arc<OpenDocument>| {
@@ -126,6 +128,7 @@ pub(super) async fn create(
     if documents.get(&uri).is_ok_and(has_text) {
         return Err(Fault::Argument(format!("{uri} is an open document; choose another uri")));
     }
+    warn(editor, warnings);
     let status = session.status().clone();
     let nothing = TextDocumentItem::new(uri, String::new(), 0, String::new());
     documents.open(editor, nothing).state().session = Some(session);
@@ -196,6 +199,8 @@ pub(super) async fn export(
     let open = documents.get(&params.uri)?;
     let game = open.state().game()?;
     let limit = open.editor.settings().engine.max_memory / COPIES_OF_A_RESULT;
+    let warnings =
+        pattern::losses(game.metadata().with(game.universe()), params.format.parse().ok());
     let write = move |control: &Control| {
         let too_long = || {
             Fault::failed(
@@ -220,7 +225,16 @@ pub(super) async fn export(
             Err(error) => Err(Fault::failed(error)),
         }
     };
-    Ok(TextResult { text: work::run(Control::default(), write).await? })
+    let text = work::run(Control::default(), write).await?;
+    warn(&open.editor, warnings);
+    Ok(TextResult { text })
+}
+
+/// Tells the user what reading or writing a pattern has left out.
+fn warn(editor: &Editor, warnings: Vec<String>) {
+    if !warnings.is_empty() {
+        editor.show(MessageType::WARNING, format!("Life: {}", warnings.join("; ")));
+    }
 }
 
 /// A text in memory that refuses to grow past a limit.
@@ -242,12 +256,14 @@ impl io::Write for Limited {
 }
 
 pub(super) async fn save(documents: &Documents, params: SaveParams) -> Result<(), Fault> {
-    let game = documents.get(&params.uri)?.state().game()?;
-    work::run(Control::default(), move |control| {
+    let open = documents.get(&params.uri)?;
+    let game = open.state().game()?;
+    let save = move |control: &Control| {
         let pattern = game.metadata().with(game.universe());
         pattern::save_as(pattern, &params.path, control).map_err(Fault::failed)
-    })
-    .await
+    };
+    warn(&open.editor, work::run(Control::default(), save).await?);
+    Ok(())
 }
 
 pub(super) async fn save_gif(documents: &Documents, params: GifParams) -> Result<(), Fault> {

@@ -123,6 +123,9 @@ impl Query {
             self.command(title, "life.advance", arguments)
         };
         let mut actions = Vec::new();
+        if pattern.is_some_and(|it| it.omitted.is_some()) {
+            return actions;
+        }
         for (title, rewrite) in REWRITES.into_iter().filter(|it| it.1.applies_to(site, control)) {
             let is_list =
                 matches!(site.format(), Format::Rle | Format::Life106 | Format::Macrocell);
@@ -181,5 +184,5 @@ impl Query {
 fn picture_size(site: &Site, universe: &Universe) -> u128 {
     let bounds = universe.bounds().unwrap_or_default();
     let [width, height] = [bounds.width, bounds.height].map(u128::from);
-    width * height + width.max(height) * site.place.prefix.len() as u128
+    width * height + width.max(height) * site.place.prefix.as_ref().map_or(0, String::len) as u128
 }

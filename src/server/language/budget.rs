@@ -8,7 +8,7 @@ use super::site::Fate;
 use crate::analysis;
 use crate::engine::{Control, Settings, Universe};
 use crate::load::Loader;
-use crate::pattern::{Format, Parsed, ProblemKind};
+use crate::pattern::{Parsed, ProblemKind, Syntax};
 use crate::workbench::fuel_for;
 
 const MEGABYTE: usize = 1 << 20;
@@ -73,7 +73,7 @@ impl ReadingBudget {
     pub(super) fn read(
         &mut self,
         text: &str,
-        format: Format,
+        syntax: Syntax,
         settings: Settings,
         control: &Control,
     ) -> Option<(Parsed, u64)> {
@@ -87,7 +87,7 @@ impl ReadingBudget {
 
         let (loader, mut fuel_left) =
             (Loader::new(Settings { max_memory: limit, ..settings }, control), fuel);
-        let mut parsed = loader.parse_with_fuel(text, format, &mut fuel_left).ok()?;
+        let mut parsed = loader.parse_with_fuel(text, syntax, &mut fuel_left).ok()?;
         let is_full =
             parsed.problems.iter().any(|problem| problem.kind == ProblemKind::MemoryLimit);
         let universe = &mut parsed.pattern.universe;

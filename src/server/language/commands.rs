@@ -34,6 +34,10 @@ pub(in crate::server) fn find_pattern(
     let site = site_at(&survey.sites, document, span)?;
     let (span, parsed) =
         (site.place.span(0..site.text().len()), survey.read_sound(site, document, control));
+    // What only resembles a broken pattern is text.
+    if parsed.is_err() && !site.is_sure() && !control.is_cancelled() {
+        return None;
+    }
     // With the survey gone the pattern has one owner, and need not be copied.
     drop(survey);
     let own = |parsed| {

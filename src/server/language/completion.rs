@@ -4,14 +4,13 @@ use std::ops::Range;
 
 use tower_lsp::lsp_types::{CompletionItem, CompletionItemKind, InsertTextMode, Position};
 
-use super::excerpt::Home;
 use super::page::{Page, picture};
 use super::query::Query;
 use super::site::Site;
 use crate::engine::{Control, Rule};
 use crate::pattern::lines::{Line, filled_lines, lines};
 use crate::pattern::rle::Header;
-use crate::pattern::{self, Builtin, Format, builtins};
+use crate::pattern::{self, Builtin, Format, Home, builtins};
 
 /// No name or rule is longer, so a longer line is not searched.
 const MAX_LINE: usize = 200;
@@ -23,7 +22,8 @@ impl Query {
         control: &Control,
     ) -> Vec<CompletionItem> {
         let (survey, offset) = (self.survey(control), self.document.offset(position));
-        let inner = |site: &Site| site.place.offset(site.text(), offset?);
+        let inner =
+            |site: &Site| site.place.offset(site.text(), offset?).filter(|_| site.is_checked());
         let Some((site, at)) = survey.sites.iter().rev().find_map(|it| Some((it, inner(it)?)))
         else {
             return Vec::new();
@@ -38,8 +38,7 @@ impl Query {
             return self.rules(site, rule);
         }
         let is_name = line.text.chars().all(|c| c.is_ascii_alphanumeric() || " -'".contains(c));
-        if !(is_name && site.place.home != Home::Comment && has_room(site, start, line.span().end))
-        {
+        if !(is_name && site.place.home != Home::Lines && has_room(site, start, line.span().end)) {
             return Vec::new();
         }
         let span = line.start.min(at)..line.span().end.max(at);
@@ -59,10 +58,10 @@ impl Query {
             kind: Some(kind_if(self.abilities.member_completions, CompletionItemKind::ENUM_MEMBER)),
             filter_text: Some(if is_spelling { rule.into() } else { format!("{name} {rule}") }),
             sort_text: Some(format!("{rank:03}")),
-            text_edit: Some(site.place.edit(&self.document, span.clone(), rule).into()),
+            text_edit: Some(site.edit(&self.document, span.clone(), rule).into()),
             ..Default::default()
         };
-        Rule::NAMES.iter().enumerate().map(item).collect()
+        Rule::names().iter().enumerate().map(item).collect()
     }
 
     fn builtin(
@@ -87,7 +86,7 @@ impl Query {
             documentation: Some(page.documentation()),
             filter_text: Some([&[builtin.name], builtin.aliases].concat().join(" ")),
             insert_text_mode: self.abilities.verbatim_completion.then_some(InsertTextMode::AS_IS),
-            text_edit: Some(site.place.edit(&self.document, span, text.trim_end()).into()),
+            text_edit: Some(site.edit(&self.document, span, text.trim_end()).into()),
             ..Default::default()
         })
     }

@@ -46,7 +46,7 @@ impl Query {
             let own = site.place.span(problem.span.clone());
             let is_near = line(own.start) <= line(span.end) && line(span.start) <= line(own.end);
             let fix = problem.fix.as_ref().filter(|_| is_near)?;
-            let edit = site.place.edit(&self.document, fix.span.clone(), &fix.text);
+            let edit = site.edit(&self.document, fix.span.clone(), &fix.text);
             Some(CodeAction {
                 title: fix.title.clone(),
                 kind: Some(CodeActionKind::QUICKFIX),

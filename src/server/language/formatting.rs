@@ -5,10 +5,11 @@ use tower_lsp::lsp_types::TextEdit;
 use super::query::Query;
 use super::site::Site;
 use crate::engine::Control;
-use crate::pattern::{self, Format};
+use crate::pattern::{self, Format, Home};
 
 impl Query {
-    /// Rewraps each RLE that has no errors, and corrects its header.
+    /// Rewraps each RLE that has no errors, and corrects its header. Editors format on saving, so
+    /// what stands in a comment or a literal is left alone.
     pub(in crate::server) fn formatting(&self, control: &Control) -> Vec<TextEdit> {
         let survey = self.survey(control);
         let tidy = |site: &Site| {
@@ -16,6 +17,12 @@ impl Query {
             let text = pattern::tidy_rle(site.text(), &parsed, control).ok()?;
             site.replacement(&self.document, &text)
         };
-        survey.sites.iter().filter(|site| site.format() == Format::Rle).filter_map(tidy).collect()
+        let is_ours = |site: &&Site| {
+            site.subject.syntax == Format::Rle.into()
+                && site.is_checked()
+                && site.place.home != Home::Lines
+                && site.place.stands_free()
+        };
+        survey.sites.iter().filter(is_ours).filter_map(tidy).collect()
     }
 }

@@ -8,13 +8,12 @@ use ropey::Rope;
 use rustc_hash::FxHashMap;
 
 use super::budget::{ReadingBudget, SearchBudget, search_briefly};
-use super::excerpt::Excerpt;
 use super::places;
 use super::site::{Fate, Site, Subject, Summary};
 use crate::analysis::{self, Limits};
 use crate::engine::{Control, Error, Settings};
 use crate::load::Loader;
-use crate::pattern::{Parsed, Problem};
+use crate::pattern::{Excerpt, Parsed, Problem};
 use crate::server::document::Document;
 use crate::server::work::lock;
 
@@ -60,16 +59,17 @@ impl Memo {
         if let Some(old) = old.as_ref().filter(|old| old.text.is_instance(&document.text)) {
             return Arc::clone(old);
         }
-        let excerpts = places::find(document, control);
+        let source = String::from(&document.text);
+        let excerpts = places::find(document, &source, control);
         let old_subjects = old.iter().flat_map(|old| &old.sites).map(|site| &site.subject);
         let kept = old_subjects.filter(|subject| subject.summary.get().is_some());
         let mut known: FxHashMap<_, _> =
             kept.map(|it| (fingerprint(&it.text), Arc::clone(it))).collect();
-        let site = |Excerpt { place, text, format }| {
+        let site = |Excerpt { place, text, syntax }| {
             let subject = match known.get(&fingerprint(&text)) {
-                Some(same) if same.text == text && same.format == format => Arc::clone(same),
+                Some(same) if same.text == text && same.syntax == syntax => Arc::clone(same),
                 _ => {
-                    let subject = Arc::new(Subject::new(text, format));
+                    let subject = Arc::new(Subject::new(text.into_owned(), syntax));
                     known.insert(fingerprint(&subject.text), Arc::clone(&subject));
                     subject
                 }
@@ -105,7 +105,8 @@ impl Survey {
         let _turn = wait_for(&self.reading, control).filter(|_| !site.is_blank())?;
         self.at_hand(site).or_else(|| {
             lock(&self.latest).take();
-            let parsed = Loader::new(self.settings, control).parse(site.text(), site.format());
+            let parsed =
+                Loader::new(self.settings, control).parse(site.text(), site.subject.syntax);
             Some(self.keep(site, parsed.ok()?))
         })
     }
@@ -139,7 +140,7 @@ impl Survey {
             return None;
         }
         lock(&self.latest).take();
-        let read = budget.read(site.text(), site.format(), self.settings, control);
+        let read = budget.read(site.text(), site.subject.syntax, self.settings, control);
         is_over_budget.store(read.is_none() && !control.is_cancelled(), Ordering::Relaxed);
         let (parsed, spent) = read?;
         effort.get_or_init(|| spent);
@@ -151,9 +152,10 @@ impl Survey {
         site.summary().or_else(|| self.read_in_budget(site, control).and_then(|_| site.summary()))
     }
 
-    /// A pattern that is left unread has none.
+    /// A pattern that is left unread or unchecked has none.
     pub(super) fn problems<'a>(&self, site: &'a Site, control: &Control) -> &'a [Problem] {
-        self.summary(site, control).map_or(&[], |summary| &summary.problems)
+        let summary = site.is_checked().then(|| self.summary(site, control)).flatten();
+        summary.map_or(&[], |summary| &summary.problems)
     }
 
     fn at_hand(&self, site: &Site) -> Option<Arc<Parsed>> {

@@ -18,24 +18,25 @@ impl Query {
     pub(in crate::server) fn outline(&self, control: &Control) -> DocumentSymbolResponse {
         let survey = self.survey(control);
         let sites = survey.sites.iter().take_while(|_| !control.is_cancelled());
-        let symbols = sites.filter(|site| !site.is_blank()).take(MAX_SYMBOLS).map(|site| {
-            let summary = survey.summary(site, control);
-            let name = summary.and_then(|summary| summary.name.clone());
-            DocumentSymbol {
-                name: name.unwrap_or_else(|| format!("{} pattern", site.format())),
-                detail: summary.and_then(|summary| summary.figures.clone()),
-                kind: if self.abilities.object_symbols {
-                    SymbolKind::OBJECT
-                } else {
-                    SymbolKind::CONSTANT
-                },
-                tags: None,
-                deprecated: None,
-                range: self.document.range(site.place.outer.clone()),
-                selection_range: self.document.range(first_line(site)),
-                children: None,
-            }
-        });
+        let symbols =
+            sites.filter(|site| site.is_sure() && !site.is_blank()).take(MAX_SYMBOLS).map(|site| {
+                let summary = survey.summary(site, control);
+                let name = summary.and_then(|summary| summary.name.clone());
+                DocumentSymbol {
+                    name: name.unwrap_or_else(|| format!("{} pattern", site.format())),
+                    detail: summary.and_then(|summary| summary.figures.clone()),
+                    kind: if self.abilities.object_symbols {
+                        SymbolKind::OBJECT
+                    } else {
+                        SymbolKind::CONSTANT
+                    },
+                    tags: None,
+                    deprecated: None,
+                    range: self.document.range(site.place.outer.clone()),
+                    selection_range: self.document.range(first_line(site)),
+                    children: None,
+                }
+            });
         if self.abilities.nested_symbols {
             return DocumentSymbolResponse::Nested(symbols.collect());
         }
@@ -78,7 +79,7 @@ impl Query {
             })
         };
         let sites = survey.sites.iter().take_while(|_| !control.is_cancelled());
-        sites.filter_map(hint).take(MAX_HINTS).collect()
+        sites.filter(|site| site.is_sure()).filter_map(hint).take(MAX_HINTS).collect()
     }
 }
 

@@ -1,67 +1,59 @@
-//! Where a document has patterns.
+//! Where a document has patterns, and how to edit one in its place.
 
+use std::ops::Range;
 use std::path::Path;
 
-use super::excerpt::{Excerpt, Row};
-use super::{comments, fences};
+use tower_lsp::lsp_types::TextEdit;
+
 use crate::engine::Control;
 use crate::game::text;
-use crate::pattern::{self, Format, rle};
+use crate::pattern::{self, Excerpt, Format, Home, Place};
 use crate::server::document::Document;
 
-/// The patterns of a document, in order. The list means nothing once `control` is cancelled.
-pub(super) fn find(document: &Document, control: &Control) -> Vec<Excerpt> {
-    let source = String::from(&document.text);
-    if let Some(format) = declared_format(document, &source, control) {
-        return whole_file(&source, format, control);
-    }
-    let mut start = 0;
-    let rows = text::lines(&source).map(|(text, ending)| {
-        start += text.len() + ending.len();
-        Row { start: start - text.len() - ending.len(), text }
-    });
-    let rows: Vec<_> = rows.take_while(|_| !control.is_cancelled()).collect();
-    let (mut found, mut done) = (Vec::new(), 0);
-    for (lines, block) in fences::find(&rows, control) {
-        found.extend(comments::find(&rows[done..lines.start], control));
-        found.push(block);
-        done = lines.end;
-    }
-    found.extend(comments::find(&rows[done..], control));
-    // `detect` also accepts a text that only holds a pattern, under a title or in a fence. Such a
-    // text is not a pattern file, or an edit would rewrite the prose too.
-    let is_all_of_it = |only: &Excerpt| only.text.trim().len() == source.trim().len();
-    match pattern::detect(&source) {
-        Some(format) if found.iter().all(is_all_of_it) && !source.contains("```") => {
-            whole_file(&source, format, control)
+/// The patterns of a document whose text is `source`, in order. The list means nothing once
+/// `control` is cancelled.
+pub(super) fn find<'a>(
+    document: &Document,
+    source: &'a str,
+    control: &Control,
+) -> Vec<Excerpt<'a>> {
+    let spoken = pattern::format_of_language(&document.language);
+    let is_ours = |format: &Format| {
+        // lex, Lisp, m4 and Monkey C use the same extensions.
+        let is_shared = matches!(format, Format::Bell | Format::Macrocell);
+        spoken.is_some() || !is_shared || pattern::opens_as_pattern(source, control)
+    };
+    let named = Format::from_path(Path::new(document.uri.path())).filter(is_ours);
+    pattern::find(source, named.or(spoken), control)
+}
+
+/// The edit that puts `new` in place of some of a pattern's text. Its lines get the prefix, and the
+/// line ending that the document has there.
+pub(super) fn edit(place: &Place, document: &Document, span: Range<usize>, new: &str) -> TextEdit {
+    let (mut span, prefix) = (place.span(span), place.prefix.as_deref().unwrap_or(""));
+    let is_org = matches!(place.home, Home::Block { is_org: true, .. });
+    let is_escaped = is_org && document.byte_before(span.start) == Some(b',');
+    span.start -= usize::from(is_escaped);
+    let (ending, mut result) = (line_ending(document, span.start), String::new());
+    for (index, (line, own_ending)) in text::lines(new).enumerate() {
+        if index > 0 {
+            let is_empty = line.is_empty() && !own_ending.is_empty();
+            result.push_str(if is_empty { prefix.trim_end() } else { prefix });
         }
-        _ => found,
+        // Org takes a comma before what could be a headline.
+        result
+            .extend((is_org && (index > 0 || is_escaped) && line.starts_with('*')).then_some(','));
+        result.extend([line, if own_ending == "\n" { ending } else { own_ending }]);
     }
+    document.edit(span, &result)
 }
 
-/// The format of a document whose name or language says that it is a pattern file.
-fn declared_format(document: &Document, source: &str, control: &Control) -> Option<Format> {
-    let path = Path::new(document.uri.path());
-    let (language, named) = (document.language.to_lowercase(), Format::from_path(path));
-    let spoken = fences::format_of(&language);
-    // lex, Lisp, m4 and Monkey C use the same extensions.
-    let is_shared = matches!(named, Some(Format::Bell | Format::Macrocell));
-    let is_ours = || pattern::detect(source).is_some() || pattern::starts_with_keys(source);
-    if spoken.is_none() && (named.is_none() || is_shared && !is_ours()) {
-        return None;
+fn line_ending(document: &Document, offset: usize) -> &'static str {
+    let last_ended = document.text.len_lines().saturating_sub(2);
+    let end = document.line(document.text.byte_to_line(offset).min(last_ended)).end;
+    match [end, end + 1].map(|at| document.text.get_byte(at)) {
+        [Some(b'\r'), Some(b'\n')] => "\r\n",
+        [Some(b'\r'), _] => "\r",
+        _ => "\n",
     }
-    pattern::recognize(source, path, control).or(spoken)
-}
-
-fn whole_file(source: &str, format: Format, control: &Control) -> Vec<Excerpt> {
-    let (mut found, mut start) = (Vec::new(), 0);
-    while format == Format::Rle
-        && !control.is_cancelled()
-        && let Some(length) = rle::next_pattern(&source[start..])
-    {
-        found.push(Excerpt::of_file(source, start..start + length, format));
-        start += length;
-    }
-    found.push(Excerpt::of_file(source, start..source.len(), format));
-    found
 }

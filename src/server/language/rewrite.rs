@@ -3,11 +3,10 @@
 use serde::{Deserialize, Serialize};
 use tower_lsp::lsp_types::TextEdit;
 
-use super::excerpt::Home;
 use super::site::Site;
 use crate::engine::{Control, Error, Universe};
 use crate::pattern::shape::{self, Orientation};
-use crate::pattern::{self, Format, Pattern};
+use crate::pattern::{self, Format, Home, Pattern, Syntax};
 use crate::server::document::Document;
 
 /// Turning goes through every cell, which a macrocell file may have too many of.
@@ -27,7 +26,13 @@ pub(super) enum Rewrite {
 
 impl Rewrite {
     pub(super) fn applies_to(self, site: &Site, control: &Control) -> bool {
-        match (self, site.format()) {
+        let is_conversion = matches!(self, Rewrite::ToRle | Rewrite::ToPicture);
+        // Whatever reads a literal expects the format that it has.
+        if !site.place.is_writable() || is_conversion && site.place.home == Home::Inline {
+            return false;
+        }
+        let Syntax::Standard(format) = site.subject.syntax else { return is_conversion };
+        match (self, format) {
             (_, Format::Bell) if !pattern::bell::only_draws(site.text(), control) => false,
             (Rewrite::ToRle, format) => format != Format::Rle,
             (Rewrite::ToPicture, format) => format != Format::Cells,
@@ -42,6 +47,12 @@ impl Rewrite {
         document: &Document,
         control: &Control,
     ) -> Result<Vec<TextEdit>, String> {
+        if let Some(what) = pattern.omitted {
+            return Err(format!("rewriting this pattern would erase {what}: play it instead"));
+        }
+        if !site.place.is_writable() {
+            return Err("this pattern cannot be rewritten without harm to the text round it: play it instead".into());
+        }
         let old = &pattern.universe;
         let changed = match self {
             Rewrite::Advance(generations) => {
@@ -55,6 +66,9 @@ impl Rewrite {
             Rewrite::ToRle => return convert(site, document, pattern, Format::Rle, control),
             Rewrite::ToPicture => return convert(site, document, pattern, Format::Cells, control),
         };
+        if site.subject.syntax != site.format().into() {
+            return Err("this format is only read: convert the pattern to RLE first".into());
+        }
         let universe = changed.as_ref().unwrap_or(old);
         let text = pattern::replace_cells(site.text(), site.format(), universe, control);
         Ok(site.replacement(document, &text.map_err(|it| it.to_string())?).into_iter().collect())
@@ -91,6 +105,9 @@ fn convert(
     format: Format,
     control: &Control,
 ) -> Result<Vec<TextEdit>, String> {
+    if let Some(why) = pattern::changed_future(&pattern.universe, Some(format)) {
+        return Err(why);
+    }
     let universe = match pattern.placed {
         true => pattern.universe.copy(control),
         false => shape::place(&pattern.universe, Orientation::SAME, (0, 0), control),
@@ -99,8 +116,8 @@ fn convert(
         (pattern.name.clone(), pattern.author.clone(), pattern.comments.clone());
     let universe = universe.map_err(|error| error.to_string())?;
     let mut pattern = Pattern { universe, name, author, comments, ..*pattern };
-    if site.place.home == Home::Comment && format == Format::Cells {
-        // In a comment, a picture is only recognised by its `!Name:` line.
+    if site.place.home == Home::Lines && format == Format::Cells {
+        // In a comment, a picture is only sure with its `!Name:` line.
         pattern.name.get_or_insert_with(|| "pattern".into());
     }
     let text = pattern::to_text(&pattern, format, control).map_err(|error| error.to_string())?;

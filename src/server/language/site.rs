@@ -6,10 +6,10 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use tower_lsp::lsp_types::TextEdit;
 
-use super::excerpt::{Home, Place};
 use super::page::shortened;
+use super::places;
 use crate::analysis::{self, Report};
-use crate::pattern::{Format, Parsed, Problem};
+use crate::pattern::{Certainty, Format, Home, Parsed, Place, Problem, Syntax};
 use crate::server::document::Document;
 
 pub(super) struct Site {
@@ -21,7 +21,7 @@ pub(super) struct Site {
 /// It never holds the cells, so its size follows that of its text.
 pub(super) struct Subject {
     pub text: String,
-    pub format: Format,
+    pub syntax: Syntax,
     pub summary: OnceLock<Summary>,
     /// The effort of reading it, once that has been done within a budget.
     pub effort: OnceLock<u64>,
@@ -52,9 +52,9 @@ pub(super) struct Fate {
 }
 
 impl Subject {
-    pub(super) fn new(text: String, format: Format) -> Self {
+    pub(super) fn new(text: String, syntax: Syntax) -> Self {
         let (summary, effort, is_over_budget, fate) = Default::default();
-        Subject { text, format, summary, effort, is_over_budget, fate }
+        Subject { text, syntax, summary, effort, is_over_budget, fate }
     }
 }
 
@@ -89,7 +89,22 @@ impl Site {
     }
 
     pub(super) fn format(&self) -> Format {
-        self.subject.format
+        self.subject.syntax.format()
+    }
+
+    /// Whether it is more than a guess. Only then is anything said about it unasked.
+    pub(super) fn is_sure(&self) -> bool {
+        self.place.certainty == Certainty::Sure
+    }
+
+    /// Whether its faults are the user's to mend. What a literal holds is its program's business.
+    pub(super) fn is_checked(&self) -> bool {
+        self.place.is_writable() && self.place.home != Home::Inline
+    }
+
+    /// The edit that puts `new` in place of some of the pattern's text.
+    pub(super) fn edit(&self, document: &Document, span: Range<usize>, new: &str) -> TextEdit {
+        places::edit(&self.place, document, span, new)
     }
 
     /// A file or a block that nothing has been typed into yet.
@@ -127,7 +142,7 @@ impl Site {
         let pairs = old.split_inclusive('\n').rev().zip(new.split_inclusive('\n').rev());
         let tail = pairs.take_while(is_same).fold((0, 0), sum);
         let span = head.0..head.0 + old.len() - tail.0;
-        Some(self.place.edit(document, span, &new[..new.len() - tail.1]))
+        Some(self.edit(document, span, &new[..new.len() - tail.1]))
     }
 }
 

@@ -140,7 +140,9 @@ fn read_file_takes_any_format_and_touches_no_other_file() {
     ]);
     let height = |name: &str| {
         let pattern = Loader::default().file(&folder.path().join(name));
-        pattern.map(|it| it.universe.bounds().unwrap().height).map_err(|error| error.to_string())
+        pattern
+            .map(|it| it.pattern.universe.bounds().unwrap().height)
+            .map_err(|error| error.to_string())
     };
     assert_eq!(["rows.l", "rows.rle", "header.l", "loop.l"].map(height), [2, 1, 1, 3].map(Ok));
     for (name, cause) in [("sly.l", "only opened"), ("prose", "no pattern"), (".", "plain file")] {

@@ -2,18 +2,21 @@
 
 use std::ops::Range;
 
-use super::excerpt::{Excerpt, Home, MAX_PREFIX, Row};
+use super::excerpt::{Certainty, Excerpt, Home, MAX_PATTERNS};
+use super::opening::judge;
+use super::rows::{MAX_PREFIX, Row, Rows};
 use crate::engine::Control;
 use crate::pattern::Format;
-use crate::pattern::lines::strip_prefix;
+use crate::pattern::lines::{Text, strip_prefix};
 
 /// Finding that a block has no end takes a pass over the rest of the document. After so many, an
 /// end is only looked for up to the next blank line, so the time stays linear.
 const MAX_UNCLOSED: usize = 8;
 
 /// The format that the name of a language stands for, where the content does not tell.
-pub(super) fn format_of(language: &str) -> Option<Format> {
-    match language.strip_prefix("life-").unwrap_or(language) {
+pub(crate) fn format_of_language(language: &str) -> Option<Format> {
+    let language = language.to_lowercase();
+    match language.strip_prefix("life-").unwrap_or(&language) {
         "rle" | "ls-pattern" => Some(Format::Rle),
         "cells" | "life" => Some(Format::Cells),
         "lif" | "life105" => Some(Format::Life105),
@@ -71,58 +74,66 @@ impl<'a> Opening<'a> {
     }
 }
 
-/// Each block of a pattern language, with the numbers of its rows.
-pub(super) fn find(rows: &[Row], control: &Control) -> Vec<(Range<usize>, Excerpt)> {
-    let (mut found, mut next, mut heeds_others) = (Vec::new(), 0, true);
-    let mut unclosed = 0;
-    while let Some(&row) = rows.get(next).filter(|_| !control.is_cancelled()) {
-        next += 1;
+/// Whether a text starts with a fence, and so is Markdown whatever the fence holds.
+pub(super) fn opens(text: &str, control: &Control) -> bool {
+    let first = Rows::new(text, 0..text.len(), control).find(|row| !row.is_blank());
+    // In a chat, the pattern's own first line follows the backticks.
+    let is_chat = |row: &Row| row.text.contains(['=', '$', '!', '[']) || row.text.contains("`#");
+    first.filter(|row| !is_chat(row)).and_then(Opening::of).is_some()
+}
+
+/// Each block of a pattern language.
+pub(super) fn find(mut rows: Rows, control: &Control) -> Vec<Excerpt<'static>> {
+    let (mut found, mut heeds_others, mut unclosed) = (Vec::new(), true, 0);
+    while let Some(row) = rows.next().filter(|_| found.len() < MAX_PATTERNS) {
         let Some(opening) = Opening::of(row) else { continue };
-        let format = format_of(&opening.language.text.to_lowercase());
+        let format = format_of_language(opening.language.text);
         if format.is_none() && !heeds_others {
             continue;
         }
-        let is_filled = |row: &&Row| !row.text.trim().is_empty();
-        let in_reach =
-            |row: &&Row| (unclosed < MAX_UNCLOSED || is_filled(row)) && !control.is_cancelled();
-        let length =
-            rows[next..].iter().take_while(in_reach).position(|&row| opening.is_closed_by(row));
-        unclosed += usize::from(length.is_none());
-        // A block that is still being typed ends at a blank line, so that no prose is taken in.
-        let blank = || rows[next..].iter().take_while(is_filled).count();
-        let inside = &rows[next..next + length.unwrap_or_else(blank)];
-        let lines = next - 1..next + inside.len() + usize::from(length.is_some());
-        match format {
-            Some(format) if !inside.is_empty() => {
-                let outer = row.start..rows[lines.end - 1].end();
-                found.push((lines.clone(), excerpt(&opening, inside, format, outer)));
-            }
-            // With no end this was no fence, but perhaps the underline of a title. Fences can no
-            // longer be paired, so from here on only those of pattern languages count.
-            None if length.is_none() => {
-                heeds_others = false;
-                continue;
-            }
-            _ => {}
+        let mut in_reach =
+            rows.clone().take_while(|row| unclosed < MAX_UNCLOSED || !row.is_blank());
+        let closed = in_reach.position(|row| opening.is_closed_by(row));
+        unclosed += usize::from(closed.is_none());
+        // With no end this was no fence, but perhaps the underline of a title. Fences can no longer
+        // be paired, so from here on only those of pattern languages count.
+        if format.is_none() && closed.is_none() {
+            heeds_others = false;
+            continue;
         }
-        next = lines.end;
+        // A block that is still being typed ends at a blank line, so that no prose is taken in.
+        let length = closed.unwrap_or_else(|| rows.clone().take_while(|it| !it.is_blank()).count());
+        let inside = rows.clone().take(length);
+        let last = rows.by_ref().take(length + usize::from(closed.is_some())).last();
+        let outer = row.start..last.unwrap_or(row).end();
+        found.extend(format.and_then(|format| excerpt(&opening, inside, format, outer, control)));
     }
     found
 }
 
-fn excerpt(opening: &Opening, inside: &[Row], format: Format, outer: Range<usize>) -> Excerpt {
-    let mut prefix = opening.continuation(inside[0]);
-    let filled =
-        inside.iter().filter_map(|row| row.after(&prefix)).filter(|it| !it.text.trim().is_empty());
-    let indents = filled
-        .map(|row| &row.text[..row.text.len() - row.text.trim_start_matches([' ', '\t']).len()]);
-    let shared = indents.min_by_key(|indent| indent.len()).unwrap_or("").to_owned();
+/// `None` if no row is inside. The content overrules `format`.
+fn excerpt<'a>(
+    opening: &Opening,
+    inside: impl Iterator<Item = Row<'a>> + Clone,
+    format: Format,
+    outer: Range<usize>,
+    control: &Control,
+) -> Option<Excerpt<'static>> {
+    let mut prefix = opening.continuation(inside.clone().next()?);
+    let filled = inside.clone().filter_map(|row| row.after(&prefix)).filter(|it| !it.is_blank());
+    let indents = filled.map(|row| row.before(row.skip_while(|c| c == ' ' || c == '\t')));
+    let shared = indents.min_by_key(|indent| indent.len()).unwrap_or("");
     prefix += &shared[..shared.len().min(MAX_PREFIX)];
     let is_org = opening.fence.is_empty();
-    let bare = inside.iter().map(|&row| {
+    let bare = inside.map(|row| {
         let row = row.after(&prefix).unwrap_or(row);
         row.skip(usize::from(is_org && row.text.starts_with(",*")))
     });
     let home = Home::Block { language: opening.language.start..opening.language.end(), is_org };
-    Excerpt::of_rows(bare, format, home, outer, prefix.clone())
+    let kind = (format.into(), Certainty::Sure);
+    let mut excerpt = Excerpt::of_rows(bare, outer, home, kind, Some(prefix.clone()));
+    // Cancelling may have ended the rows before the first.
+    control.check().ok()?;
+    excerpt.syntax = judge(Text::new(&excerpt.text, control), Some(format)).unwrap_or(kind).0;
+    Some(excerpt)
 }

@@ -1,0 +1,95 @@
+//! The patterns of a pattern file, which may be several, and the words that go with a lone one.
+
+use super::excerpt::{Certainty, Excerpt, Home, MAX_PATTERNS};
+use super::opening::marker;
+use crate::engine::Control;
+use crate::pattern::lines::{Line, Text, filled_lines};
+use crate::pattern::resemblance::is_prose;
+use crate::pattern::{Format, Syntax, grid, life106, rle};
+
+/// How many lines above a lone pattern are its title. More make a text that merely holds it.
+const MAX_TITLES: usize = 4;
+/// No more lines below it are kept as its comments.
+const MAX_CAPTIONS: usize = 1 << 16;
+
+/// A pattern file, cut where another pattern starts.
+pub(super) fn parts<'a>(
+    whole: &'a str,
+    kind: (Syntax, Certainty),
+    control: &Control,
+) -> Vec<Excerpt<'a>> {
+    let (mut found, mut start) = (Vec::new(), 0);
+    while found.len() + 1 < MAX_PATTERNS
+        && let Some(length) = next_pattern(Text::new(&whole[start..], control), kind.0)
+    {
+        found.push(Excerpt::verbatim(whole, start..start + length, Home::File, kind));
+        start += length;
+    }
+    found.push(Excerpt::verbatim(whole, start..whole.len(), Home::File, kind));
+    found
+}
+
+/// Where the line starts with which a second pattern begins.
+fn next_pattern(text: Text, syntax: Syntax) -> Option<usize> {
+    let is_data = |line: &Line| !line.text.starts_with(['#', '!', '[']) && !is_prose(line.text);
+    let next = match syntax {
+        Syntax::Standard(Format::Rle) => rle::next_pattern(text)?,
+        Syntax::Grid => grid::next_pattern(text)?,
+        Syntax::Standard(Format::Cells) => {
+            let mut lines = text.filled_lines().skip_while(|line| !is_data(line));
+            let name = lines.find(|line| line.after("!Name:").is_some())?;
+            lines.any(|line| is_data(&line)).then_some(name.start)?
+        }
+        Syntax::Standard(Format::Apgcode | Format::Bell) => return None,
+        _ => {
+            let is_marker =
+                |line: &Line| line.text.starts_with(['#', '[']) && marker(*line) == Some(syntax);
+            text.filled_lines().filter(is_marker).nth(1)?.start
+        }
+    };
+    text.whole[..next].rfind(['\n', '\r']).map(|at| at + 1)
+}
+
+/// RLE at the top of a text that goes on with other things than its comments.
+pub(super) fn above_prose(whole: &str, kind: (Syntax, Certainty)) -> Option<Excerpt<'_>> {
+    let end = (kind.0 == Format::Rle.into()).then(|| rle::end(whole))??;
+    let goes_on = filled_lines(&whole[end..]).any(|line| !line.text.starts_with('#'));
+    goes_on.then(|| Excerpt::verbatim(whole, 0..end, Home::Lines, kind))
+}
+
+/// A homemade grid or list that fills a text but for its title.
+pub(super) fn below_title<'a>(whole: &'a str, control: &Control) -> Option<Excerpt<'a>> {
+    // Commas and tabs make a table's heading, and its zeros and ones are no cells.
+    let is_title = |line: &Line| is_prose(line.text) && !line.text.contains([',', ';', '\t']);
+    let is_axes = |line: &Line| {
+        line.text.len() < 10
+            && line
+                .text
+                .to_lowercase()
+                .split([',', ';', ' ', '\t'])
+                .filter(|it| !it.is_empty())
+                .eq(["x", "y"])
+    };
+    let titles = filled_lines(whole).take(MAX_TITLES).take_while(|it| is_title(it) || is_axes(it));
+    let end = titles.last()?.span().end;
+    let start = end + whole[end..].find(['\n', '\r'])?;
+    let rest = Text::new(&whole[start..], control);
+    let syntax = match life106::is_bare_list(rest, false) {
+        true => Format::Life106.into(),
+        false => grid::is_grid(rest, false).then_some(Syntax::Grid)?,
+    };
+    let is_single = next_pattern(rest, syntax).is_none();
+    let kind = (syntax, Certainty::Guess);
+    is_single.then(|| Excerpt::verbatim(whole, start..whole.len(), Home::Lines, kind))
+}
+
+/// The lines above and below the only pattern of a text, if they read as its title and remarks.
+pub(crate) fn captions(whole: &str, only: &Excerpt) -> [Vec<String>; 2] {
+    let outer = &only.place.outer;
+    let (above, below) = (&whole[..outer.start], &whole[outer.end..]);
+    if !only.place.stands_free() || filled_lines(above).nth(MAX_TITLES).is_some() {
+        return Default::default();
+    }
+    let words = |line: Line| line.after("#C ").unwrap_or(line).text.to_owned();
+    [above, below].map(|text| filled_lines(text).take(MAX_CAPTIONS).map(words).collect())
+}
