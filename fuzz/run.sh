@@ -8,6 +8,6 @@ seconds=$1
 shift
 for target in ${*:-$(cargo fuzz list)}; do
     mkdir -p "corpus/$target"
-    cargo fuzz run --sanitizer none --codegen-units 16 "$target" "corpus/$target" seeds -- \
+    cargo fuzz run --sanitizer none --codegen-units 16 "$target" "corpus/$target" seeds ../tests/inputs/pasted -- \
         -dict=words.dict -max_len=1024 -timeout=30 -max_total_time="$seconds" -print_final_stats=1
 done

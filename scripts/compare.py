@@ -4,6 +4,8 @@
 populations FOLDER  each file against the populations that FOLDER/expected.tsv gives for it
 golly FOLDER        each pattern of Golly's Patterns folder against bgolly, after 100 generations
 periods FOLDER      the period that `identify` finds against those that a file's comments state
+lexicon FOLDER      each entry of Golly's Help/Lexicon that has one picture, as text, against that picture
+sources FOLDER      source and text files, in which no pattern is to be found
 
 FOLDER defaults to $LIFE_PATTERNS. The exit status is 1 if anything disagrees.
 """
@@ -11,6 +13,7 @@ FOLDER defaults to $LIFE_PATTERNS. The exit status is 1 if anything disagrees.
 import argparse
 import csv
 import gzip
+import html
 import json
 import os
 import re
@@ -25,8 +28,12 @@ from typing import Any
 GENERATIONS = 100
 # Beyond this only populations are compared, and not every cell.
 MAX_CELLS = 5_000_000
-UNSUPPORTED = re.compile(r"two-state rules|rule tables are not supported|MCell files")
+UNSUPPORTED = re.compile(r"two-state rules|rule tables are not supported|MCell's family")
 STATED_PERIOD = re.compile(r"\b(?:period[ -]|p)(\d+)\b", re.IGNORECASE)
+NO_PATTERN = ":1:1: warning: this is in no pattern format"
+PATTERN_SUFFIXES = (".rle", ".cells", ".lif", ".life", ".mc", ".mcl", ".l", ".apg", ".gz", ".zip")
+# How many files one process checks, and the size of the largest.
+BATCH, MAX_SOURCE = 500, 200_000
 
 AGREES, DISAGREES = "agrees", "disagrees"
 # The file, the verdict, and what to print about it.
@@ -37,8 +44,9 @@ class Refused(Exception):
     """A program failed, with this message."""
 
 
-def call(*command: object) -> str:
-    done = subprocess.run([str(word) for word in command], capture_output=True, errors="replace", check=False)
+def call(*command: object, given: str = "") -> str:
+    words = [str(word) for word in command]
+    done = subprocess.run(words, input=given, capture_output=True, errors="replace", check=False)
     if done.returncode != 0:
         raise Refused((done.stderr or done.stdout).strip())
     return done.stdout
@@ -128,10 +136,51 @@ def periods(life_ls: Path, folder: Path) -> Iterator[Result]:
             yield path, DISAGREES, f"{found['kind']} of period {found['period']}, stated {stated}"
 
 
+def lexicon(life_ls: Path, folder: Path) -> Iterator[Result]:
+    """The entries are set as the Lexicon's text edition has them, with a tab before each row."""
+    for path in sorted(folder.glob("lex_?.htm")):
+        for entry in re.split(r"(?=<p><a name=)", text_of(path)):
+            pictures = re.findall(r'<a href="lexpatt:">\n(.*?)</a>', entry, re.DOTALL)
+            if len(pictures) != 1:
+                continue
+            rows = pictures[0].splitlines()
+            text = entry.replace(pictures[0], "".join(f"\t{row}\n" for row in rows))
+            text = html.unescape(re.sub(r"<[^>]*>", "", text))
+            place = path / text.split()[0]
+            try:
+                found = call(life_ls, "convert", "-", "--to", "rle", given=text)
+                if rows[0].strip(".O") == "":
+                    expected = re.sub(r"[A-Za-z]", "o", "$".join(rows))
+                else:
+                    # Two entries show a file in another format.
+                    expected = call(life_ls, "convert", "-", "--to", "rle", given=pictures[0])
+                yield verdict(place, shape(found), shape(expected))
+            except Refused as error:
+                yield place, DISAGREES, str(error)
+
+
+def is_source(path: Path) -> bool:
+    is_plain = path.is_file() and not path.is_symlink() and path.stat().st_size <= MAX_SOURCE
+    return is_plain and path.suffix not in PATTERN_SUFFIXES and b"\0" not in path.read_bytes()
+
+
+def sources(life_ls: Path, folder: Path) -> Iterator[Result]:
+    """An editor only edits what is found, so a file with no pattern gets no edit either."""
+    paths = [path for path in sorted(folder.rglob("*")) if is_source(path)]
+    for start in range(0, len(paths), BATCH):
+        batch = paths[start : start + BATCH]
+        done = subprocess.run([life_ls, "check", *batch], capture_output=True, errors="replace", check=False)
+        plain = {line.partition(NO_PATTERN)[0] for line in done.stdout.splitlines() if NO_PATTERN in line}
+        for path in batch:
+            yield (path, AGREES, "") if str(path) in plain else (path, DISAGREES, "a pattern was found")
+
+
 COMPARISONS: dict[str, Callable[[Path, Path], Iterator[Result]]] = {
     "populations": populations,
     "golly": golly,
     "periods": periods,
+    "lexicon": lexicon,
+    "sources": sources,
 }
 
 

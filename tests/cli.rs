@@ -178,6 +178,97 @@ fn check_lists_every_problem() {
     assert!(done.status == 1 && !done.out.contains('\u{1b}'));
 }
 
+/// The runs of an RLE file.
+fn runs(rle: &str) -> String {
+    rle.lines().filter(|line| !line.starts_with(['#', 'x'])).collect()
+}
+
+fn pasted(name: &str) -> String {
+    fs::read_to_string(format!("{}/tests/inputs/pasted/{name}", env!("CARGO_MANIFEST_DIR")))
+        .unwrap()
+}
+
+#[test]
+fn files_as_people_have_them_give_the_right_cells() {
+    for row in pasted("expected.tsv").lines().skip(1) {
+        let [name, generations, cells] = row.split('\t').collect::<Vec<_>>()[..] else { panic!() };
+        let shell = Shell::with(&[(name, &pasted(name))]);
+        let done = shell.run(&format!("run {name} -g {generations} --to rle"), "");
+        assert_eq!((done.status, runs(&done.out)), (0, cells.into()), "{name}: {}", done.errors);
+        let is_partial = ["two-cells.cells", "oversize.rle", "timeline.mc"].contains(&name);
+        assert_eq!(done.errors.contains("warning"), is_partial, "{name}: {}", done.errors);
+        let read = shell.run(&format!("script {name} -e ;write\tout.rle"), "");
+        assert_eq!((read.status, read.out.as_str()), (0, ""), "{name}: {}", read.errors);
+        let first = shell.run(&format!("convert {name} --to rle"), "").out;
+        assert_eq!(runs(&shell.read("out.rle")), runs(&first), "{name}");
+    }
+}
+
+#[test]
+fn of_several_patterns_the_first_is_used_unless_another_is_picked() {
+    let shell = Shell::with(&[(
+        "post",
+        "Two:\nx = 3, y = 1\n3o!\nand\n> x = 2, y = 2\n> 2o$2?o!\nor `o$o!`",
+    )]);
+    let done = shell.run("convert post --to rle", "");
+    assert_eq!(runs(&done.out), "3o!");
+    assert!(done.errors.contains("3 patterns") && done.errors.contains("--pattern N"));
+    assert_eq!(runs(&shell.out("convert post --to rle --pattern 3", "")), "o$o!");
+    shell.fails("run post --pattern 2", 1, "post: line 6, column 7: unexpected `?`");
+    shell.fails("run post --pattern 4", 1, "post has 3 patterns");
+    shell.fails("run glider --pattern 2", 1, "only one pattern");
+    assert!(shell.run("check post", "").out.starts_with("post:6:7: error"));
+}
+
+#[test]
+fn prose_is_text_and_subcommands_for_patterns_say_so() {
+    let shell = Shell::with(&[]);
+    for line in ["identify -", "convert - --to rle"] {
+        assert!(shell.run(line, "Dear Sir").errors.contains("printing characters are the cells"));
+        shell.out(&format!("{line} --from text"), "Dear Sir");
+    }
+    assert_eq!(out("run - -g 0 --from text", ".#.\n..#\n###\n"), "***\n***\n***\n");
+}
+
+#[test]
+fn what_a_result_lacks_gets_a_warning() {
+    let shell = Shell::with(&[]);
+    for (line, name, words) in [
+        ("convert - --to rle", "history-marks.rle", "without the marks of the History rule"),
+        ("script - -e ;write\tout.rle", "history-marks.rle", "without the marks"),
+        ("run - --to cells", "b0.rle", "Plaintext cannot hold an odd generation"),
+        ("convert - --to text", "alias.rle", "text cannot hold the rule"),
+        ("convert - --to mc", "b0.rle", "Golly cannot open"),
+    ] {
+        let done = shell.run(line, &pasted(name));
+        assert!(done.status == 0 && done.errors.contains(words), "{line}: {}", done.errors);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn writing_to_standard_output_by_its_name_keeps_a_log() {
+    let shell = Shell::with(&[("log", "before\n")]);
+    let log = fs::OpenOptions::new().append(true).open(shell.0.path().join("log")).unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_life-ls"));
+    command.args(["convert", "block", "--to", "apgcode", "-o", "/dev/stdout"]).stdout(log);
+    assert!(command.status().unwrap().success());
+    assert_eq!(shell.read("log"), "before\nxs4_33\n");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_comment_cannot_drive_the_terminal() {
+    let text = "#N \u{1b}[2J\n#C \u{1b}]0;title\u{7}\nx = 3, y = 1, rule = B3/S23\n3o!\n";
+    let shell = Shell::with(&[("a.rle", text)]);
+    assert_eq!(shell.out("convert a.rle --to rle", ""), text);
+    let line = format!("'{}' convert a.rle --to rle", env!("CARGO_BIN_EXE_life-ls"));
+    let mut terminal = Command::new("script");
+    let shown = terminal.args(["-qec", &line, "/dev/null"]).current_dir(&shell.0).output().unwrap();
+    let shown = String::from_utf8(shown.stdout).unwrap();
+    assert!(shown.contains("]0;title") && !shown.contains(['\u{1b}', '\u{7}']), "{shown:?}");
+}
+
 #[test]
 fn the_library_adds_patterns_by_name() {
     let shell = Shell::with(&[("library/My Ship.rle", GLIDER)]);

@@ -1,4 +1,4 @@
-//! Decoding a file's bytes and telling its format.
+//! Decoding a file's bytes and finding its patterns.
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| life_ls::fuzzing::load(bytes));

@@ -7,7 +7,7 @@ use super::library::{advice, locate};
 use crate::engine::{Control, Rule, Settings, Universe};
 use crate::game::text;
 use crate::pattern::{
-    self, Excerpt, Format, Parsed, Pattern, Problem, ReadError, Severity, Syntax, apgcode,
+    self, Excerpt, Format, Home, Parsed, Pattern, Problem, ReadError, Severity, Syntax, apgcode,
 };
 use crate::workbench;
 
@@ -134,8 +134,10 @@ impl Loader {
     /// The patterns in the text of a file. One that is named as a pattern file always has one: it
     /// is more likely broken than ordinary text.
     pub(crate) fn search<'a>(&self, text: &'a str, path: &Path) -> Result<Vec<Excerpt<'a>>> {
-        let found = pattern::find(text, Format::from_path(path), &self.control);
+        let mut found = pattern::find(text, Format::from_path(path), &self.control);
         self.control.check()?;
+        // An empty block only matters to an editor, which can offer to fill it.
+        found.retain(|it| it.place.home == Home::File || !it.text.trim_start().is_empty());
         Ok(found)
     }
 

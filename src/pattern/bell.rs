@@ -38,6 +38,16 @@ impl Style {
     }
 }
 
+pub(crate) const GAP_WARNING: &str =
+    "Golly would misread the count that stands for a long gap between rows: use RLE";
+
+/// Whether more rows in a row are empty than `;write` spells out.
+pub(crate) fn has_long_gap(universe: &Universe) -> bool {
+    let rows = || universe.runs().map(|run| run.1);
+    universe.bounds().is_some_and(|bounds| bounds.height > MAX_GAP)
+        && rows().zip(rows().skip(1)).any(|(above, below)| below.abs_diff(above) > MAX_GAP + 1)
+}
+
 /// Whether `text` only moves and draws, so that reading it needs no interpreter.
 /// The answer means nothing once `control` is cancelled.
 pub(crate) fn only_draws(text: &str, control: &Control) -> bool {

@@ -64,9 +64,10 @@ pub(crate) fn decode<'a>(bytes: &'a [u8], control: &Control) -> Result<Cow<'a, s
     let unpacked = match bytes {
         [0x1f, 0x8b, ..] => unpack(control, |drain| drain(&mut MultiGzDecoder::new(bytes)))
             .map_err(|error| ReadError::new(format!("broken gzip data: {error}")))?,
-        [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => archive::open(bytes)
-            .and_then(|(mut zip, index)| unpack(control, |drain| drain(&mut zip.by_index(index)?)))
-            .map_err(|error| ReadError::new(format!("cannot read the zip archive: {error}")))?,
+        [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => {
+            unpack(control, |drain| archive::unzip(bytes, drain))
+                .map_err(|error| ReadError::new(format!("cannot read the zip archive: {error}")))?
+        }
         _ => return characters(bytes),
     };
     let unpacked = unpacked.ok_or_else(|| ReadError::new(format!("{TOO_LARGE} once unpacked")))?;

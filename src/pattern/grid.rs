@@ -34,6 +34,8 @@ struct Survey<'a> {
     is_even: bool,
     /// Whether a row has both symbols.
     is_mixed: bool,
+    /// The first small letter among `.` and `O`. The Life Lexicon tells live cells apart with them.
+    letter: Option<Line<'a>>,
 }
 
 fn is_comment(line: &Line) -> bool {
@@ -100,6 +102,7 @@ impl<'a> Survey<'a> {
             height: 0,
             is_even: true,
             is_mixed: false,
+            letter: None,
         };
         survey.stray = rows.find_map(|row| survey.add(row, text).err());
         Some(survey)
@@ -113,6 +116,9 @@ impl<'a> Survey<'a> {
                 None if self.symbols.len() < 2 && symbol != TOO_LONG => {
                     self.symbols.push((symbol, 1));
                 }
+                None if symbol.is_ascii_lowercase() && self.has('.') && self.has('O') => {
+                    self.letter = self.letter.or(Some(cell));
+                }
                 None => return Err((cell, symbol)),
             }
             self.is_mixed |= *first.get_or_insert(symbol) != symbol;
@@ -121,6 +127,10 @@ impl<'a> Survey<'a> {
         self.is_even &= self.height == 0 || width == self.width;
         (self.width, self.height) = (self.width.max(width), self.height + 1);
         Ok(())
+    }
+
+    fn has(&self, symbol: char) -> bool {
+        self.symbols.iter().any(|known| known.0 == symbol)
     }
 
     /// The symbol of a live cell if there is one, and whether custom says so. Where it does not,
@@ -155,7 +165,17 @@ impl<'a> Survey<'a> {
 /// Whether all of a text is a grid, and not Plaintext. It takes less where a name says that the
 /// text is some pattern.
 pub(super) fn is_grid(text: Text, is_named: bool) -> bool {
-    let Some(survey) = Survey::of(text).filter(|survey| survey.stray.is_none()) else {
+    // A large Plaintext file shows as such in its first row, and is spared the survey.
+    let is_row = |row: Line| row.text.chars().all(is_cell) && row.text.contains(['O', 'o', '*']);
+    if text
+        .filled_lines()
+        .find(|line| !is_comment(line))
+        .is_some_and(|row| is_row(row) && row.text.contains('.'))
+    {
+        return false;
+    }
+    let Some(survey) = Survey::of(text).filter(|it| it.stray.is_none() && it.letter.is_none())
+    else {
         return false;
     };
     let symbols = || survey.symbols.iter().map(|symbol| symbol.0);
@@ -174,11 +194,10 @@ pub(super) fn is_grid(text: Text, is_named: bool) -> bool {
     }
     let is_usual = is_clear && (LIVE.contains(live) || live == '0');
     let is_large = survey.width >= 3 && survey.height >= 3;
-    let has_dots = symbols().any(|symbol| symbol == '.');
     if is_named && is_usual || survey.has_stated_size() {
         true
     } else if is_usual && survey.symbols.len() == 2 {
-        is_large && has_dots
+        is_large && survey.has('.')
             || survey.is_even && survey.is_mixed && survey.width >= 3 && survey.height >= 2
     } else {
         is_large && survey.is_even && survey.is_mixed && survey.size_line.is_none()
@@ -218,6 +237,10 @@ pub(super) fn read(text: Text, reader: &mut Reader) -> Outcome {
         let message = format!("this line is taken as a size, but the grid is {width} × {height}");
         facts.report(Problem::warning(line.span(), message));
     }
+    if let Some(letter) = survey.letter {
+        facts.report(Problem::warning(letter.span(), "small letters are taken as live cells"));
+    }
+    let is_alive = |symbol: char| Some(symbol) == live || !survey.has(symbol);
     let mut pen = Pen::new(&mut reader.universe, (0, 0), text.control);
     let mut y = 0;
     let is_size = |line: &Line| survey.size_line.is_some_and(|size| size.start == line.start);
@@ -240,7 +263,7 @@ pub(super) fn read(text: Text, reader: &mut Reader) -> Outcome {
         let failed = |error| Problem::refused(line.span(), error);
         pen.move_to(0, y).map_err(failed)?;
         for (_, symbol) in until_cancelled(survey.separator.cells(line), text.control) {
-            pen.run(1, Some(symbol) == live).map_err(failed)?;
+            pen.run(1, is_alive(symbol)).map_err(failed)?;
         }
         pen.flush().map_err(failed)?;
         y += 1;

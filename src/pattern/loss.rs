@@ -36,9 +36,9 @@ pub(crate) fn losses(pattern: PatternRef, format: Option<Format>) -> Vec<String>
         Some(Format::Macrocell) if rule_period(universe.rule()) > 1 => {
             Some("Golly cannot open a macrocell file whose rule has B0 and no S8: use RLE")
         }
-        Some(Format::Bell) if bell::Style::portable(universe).counts_gaps => Some(
-            "Golly would misread the counts of empty rows that so tall a pattern needs: use RLE",
-        ),
+        Some(Format::Bell) if bell::Style::portable(universe).counts_gaps => {
+            bell::has_long_gap(universe).then_some(bell::GAP_WARNING)
+        }
         _ => None,
     };
     [omitted, future, golly.map(String::from)].into_iter().flatten().collect()

@@ -4,6 +4,8 @@ use super::Problem;
 use super::lines::{Line, Text, is_blank, until_cancelled};
 use super::pen::Pen;
 use super::reader::{Facts, Outcome, Reader, States, append_digit, quoted, stray};
+use super::shape::{Orientation, place};
+use crate::engine::Error;
 
 /// The families whose rules are spelled as Golly spells them.
 const GAMES: [&str; 3] = ["Life", "Generations", "Larger than Life"];
@@ -52,7 +54,19 @@ pub(super) fn read(text: Text, reader: &mut Reader) -> Outcome {
             _ => facts.reject(Problem::error(line.span(), "expected a keyword such as `#L`"))?,
         }
     }
-    reader.clip_to_grid()
+    reader.clip_to_grid()?;
+    centre(reader).map_err(|error| Problem::refused(0..0, error))
+}
+
+/// Puts the cells in the middle of the board, which rounds otherwise than the middle of a grid.
+fn centre(reader: &mut Reader) -> Result<(), Error> {
+    let board = reader.facts.rule.grid().filter(|_| !reader.placed).map(|grid| grid.bounds());
+    let Some((board, cells)) = board.zip(reader.universe.bounds()) else { return Ok(()) };
+    let left = board.x.saturating_add_unsigned((board.width - cells.width) / 2);
+    let top = board.y.saturating_add_unsigned((board.height - cells.height) / 2);
+    reader.universe = place(&reader.universe, Orientation::SAME, (left, top), &reader.control)?;
+    reader.placed = true;
+    Ok(())
 }
 
 /// Reads one line of runs. In Life, the states above 1 are live cells of other ages.

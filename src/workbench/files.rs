@@ -155,7 +155,12 @@ impl Workbench {
             Format::Bell => Ok(pattern::write_bell(pattern, (x, y), width, out, &control)?),
             _ => Ok(pattern::write_as(pattern, format, out, &control)?),
         })?;
-        self.warn(pattern::losses(pattern, Some(format)));
+        let mut warnings = pattern::losses(pattern, Some(format));
+        if format == Format::Bell && bell::has_long_gap(&state.universe) {
+            warnings.push(bell::GAP_WARNING.into());
+            warnings.dedup();
+        }
+        self.warn(warnings);
         self.objects.current_mut().modified &= name == OUTPUT;
         Ok(())
     }

@@ -24,7 +24,9 @@ pub(crate) fn needs_interpreter(text: &str, control: &Control) -> bool {
     // Only the interpreter knows the tab stops.
     let starts_with_tab = |line: &str| line.trim_start_matches(' ').starts_with('\t');
     let mut lines = text.lines().take_while(|_| !control.is_cancelled());
-    !bell::only_draws(text, control) || lines.any(starts_with_tab)
+    // A tab before the first comment too is the indentation of a paste.
+    let is_indented = text.trim_start_matches(['\n', '\r']).starts_with("\t!");
+    !bell::only_draws(text, control) || !is_indented && lines.any(starts_with_tab)
 }
 
 /// The object `main` as a program leaves it. What the program uses is taken from `fuel`, and

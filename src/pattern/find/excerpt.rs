@@ -112,7 +112,7 @@ impl Place {
     }
 
     /// Whether it has lines of its own, with no marks before them but a mail's quoting.
-    pub(crate) fn stands_free(&self) -> bool {
+    pub(super) fn stands_free(&self) -> bool {
         let is_bare = |prefix: &String| prefix.chars().all(|c| c == '>' || c.is_whitespace());
         self.home != Home::Inline && self.prefix.as_ref().is_some_and(is_bare)
     }

@@ -42,9 +42,13 @@ fn next_pattern(text: Text, syntax: Syntax) -> Option<usize> {
         }
         Syntax::Standard(Format::Apgcode | Format::Bell) => return None,
         _ => {
-            let is_marker =
-                |line: &Line| line.text.starts_with(['#', '[']) && marker(*line) == Some(syntax);
-            text.filled_lines().filter(is_marker).nth(1)?.start
+            let bytes = text.whole.as_bytes();
+            let is_marker = |&start: &usize| {
+                let line = Line { start, text: &text.whole[start..], indent: 0 };
+                matches!(bytes[..start].last(), Some(b'\n' | b'\r')) && marker(line) == Some(syntax)
+            };
+            let first = text.filled_lines().find(|&line| marker(line) == Some(syntax))?.start;
+            memchr::memchr2_iter(b'#', b'[', bytes).filter(|&at| at > first).find(is_marker)?
         }
     };
     text.whole[..next].rfind(['\n', '\r']).map(|at| at + 1)

@@ -21,14 +21,14 @@ pub(super) fn at<'a>(row: Row<'a>, rows: &mut Rows<'a>) -> Option<Excerpt<'stati
             quoted if quoted.text.starts_with(QUOTES) => quoted.skip(1),
             _ => rest,
         };
-        let line = rest.without_tail().skip_while(is_blank);
+        let line = rest.up_to_last_cell().skip_while(is_blank);
         let is_comment = line.text.starts_with(['#', '!']) || line.text.starts_with(";ru");
         if line.text.is_empty() && gap == 0 {
             gap += 1;
         } else if line.text.is_empty() || marker(line.as_line()).is_some() {
             break;
         } else if is_data(line.text, syntax) {
-            own.push(rest.without_tail());
+            own.push(rest.up_to_last_cell());
             (*rows, last, gap) = (below.clone(), Some((own.len(), row.end())), 0);
         } else if is_comment {
             own.push(rest);

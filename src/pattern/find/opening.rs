@@ -44,9 +44,10 @@ pub(super) fn judge(text: Text, named: Option<Format>) -> Option<(Syntax, Certai
         true => Some(Format::Life106.into()),
         false => grid::is_grid(text, is_named).then_some(Syntax::Grid),
     };
-    let has_marker = || text.filled_lines().next().and_then(marker).is_some();
+    let has_marker = text.filled_lines().next().and_then(marker).is_some();
     if named != Some(Format::Bell)
-        && let Some(syntax) = homemade().filter(|_| !has_marker())
+        && !has_marker
+        && let Some(syntax) = homemade()
     {
         return Some((syntax, if is_named { Sure } else { Guess }));
     }
@@ -113,9 +114,12 @@ fn data<'a>(
     let mut rest = rest.filter(|line| !line.text.starts_with(['#', '!']));
     let is_first = above.titles == 0;
     if Header::starts(line.text) {
+        let is_runs = |text: &str| {
+            looks_like_runs(text)
+                || text.contains('$') && text.ends_with('!') && !text.contains(' ')
+        };
         let next = rest.next().map(|next| next.text);
-        let has_runs =
-            next.is_some_and(looks_like_runs) || Header::length(line.text) < line.text.len();
+        let has_runs = next.is_some_and(is_runs) || Header::length(line.text) < line.text.len();
         let has_rule = line.text.contains("rule") && Header::is_sound(line);
         return if above.is_named || has_rule || has_runs && Header::has_both_sides(line.text) {
             Some((Format::Rle, Sure))
@@ -146,7 +150,9 @@ fn data<'a>(
 
 fn picture<'a>(rows: impl Iterator<Item = &'a str>, above: &Above) -> Option<Certainty> {
     let (mut count, mut dots, mut live, mut letters, mut spaces, mut others) = (0, 0, 0, 0, 0, 0);
+    let mut is_ignore_file = true;
     for row in rows.take_while(|row| !is_prose(row)) {
+        is_ignore_file &= matches!(row, "*" | ".*" | "*.o");
         if count == 0 && !is_mostly(row, is_cell, 0.5) {
             return None;
         }
@@ -165,8 +171,7 @@ fn picture<'a>(rows: impl Iterator<Item = &'a str>, above: &Above) -> Option<Cer
     let is_picture = if above.bang || above.position {
         cells > others
     } else {
-        // `*.o` and `.*` are lines of an ignore file.
-        let has_live = letters > 0 || live > 2;
+        let has_live = live > 0 && !is_ignore_file;
         let has_ground = dots > 0 || letters == live && others == 0 && above.titles == 0;
         has_live
             && has_ground
@@ -184,7 +189,9 @@ fn is_bare_rle<'a>(mut rows: impl Iterator<Item = &'a str>, above: &Above) -> bo
     while let Some(row) = rows.next().filter(|_| !is_closed) {
         let (row, after) = row.split_once('!').map_or((row, None), |(a, b)| (a, Some(b)));
         let is_quoted = row.contains(['`', '"', '\'', '=']);
-        if is_quoted || is_prose(row) || !is_mostly(row, is_run, 0.5) {
+        let is_sentence =
+            row.split_once(' ').is_some_and(|(word, _)| !word.contains(is_run) || is_prose(word));
+        if is_quoted || is_sentence || is_prose(row) || !is_mostly(row, is_run, 0.5) {
             return false;
         }
         runs.extend(row.chars().take(SAMPLE));

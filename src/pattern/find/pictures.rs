@@ -29,7 +29,7 @@ fn is_symbol(character: char) -> bool {
 
 impl<'a> Strip<'a> {
     fn of(row: Row<'a>) -> Option<Self> {
-        let filled = row.without_tail();
+        let filled = row.up_to_last_cell();
         let spaced = filled.skip_while(|c| is_blank(c) || c == '>');
         let fits = |(at, c): (usize, char)| if at % 2 == 0 { is_symbol(c) } else { c == ' ' };
         if spaced.text.len() >= 5 && spaced.text.char_indices().all(fits) {
@@ -38,7 +38,8 @@ impl<'a> Strip<'a> {
         let is_inside = |c| !is_blank(c) && !QUOTES.contains(&c) && !matches!(c, ']' | '>');
         let cells = filled.skip(filled.text.trim_end_matches(is_inside).len());
         let symbols = cells.text.chars().filter(|&c| is_symbol(c)).count();
-        (symbols * 2 > cells.text.len()).then_some(Strip { row, cells })
+        (symbols * 2 > cells.text.len() && !cells.text.starts_with('!'))
+            .then_some(Strip { row, cells })
     }
 
     fn lead(&self) -> &'a str {
@@ -121,8 +122,12 @@ impl Search {
                 is_even && is_large && strips.iter().filter(is_mixed).count() >= 2
             }
         };
-        (is_picture && population >= 3 && population + dots == cells().count())
-            .then_some(if is_plaintext { Format::Cells.into() } else { Syntax::Grid })
+        // The Life Lexicon draws some objects of a large picture with small letters.
+        let may_have_letters = live == 'O' && is_even && width.min(height) >= 8;
+        let letters = cells().filter(|c| may_have_letters && c.is_ascii_lowercase()).count();
+        let is_clean = population + dots + letters == cells().count() && letters < population;
+        let syntax = if is_plaintext && letters == 0 { Format::Cells.into() } else { Syntax::Grid };
+        (is_picture && is_clean && population >= 3).then_some(syntax)
     }
 }
 

@@ -73,13 +73,25 @@ impl<'a> Row<'a> {
 
     /// The row without whatever ends a comment, a literal or an element.
     pub(super) fn without_tail(self) -> Self {
-        let mut text = self.without_closer().text;
-        if text.ends_with([']', '>']) {
-            text = &text[..text.find("[/").or(text.find("</")).unwrap_or(text.len())];
-        }
+        let text = self.without_closer().text;
+        let mut tags = memchr::memchr2_iter(b'[', b'<', text.as_bytes());
+        let text = &text[..tags.find(|&at| text[at + 1..].starts_with('/')).unwrap_or(text.len())];
         let unquoted = text.trim_end_matches(|c| is_filler(c) || matches!(c, ']' | '}'));
         let is_literal = text[unquoted.len()..].contains(QUOTES) || text.ends_with('\\');
         Row { text: if is_literal { unquoted } else { text }, ..self }.trim_end()
+    }
+
+    /// The row up to a quote that follows a cell or a number, whatever the program goes on with.
+    pub(super) fn up_to_last_cell(self) -> Self {
+        let bytes = self.text.as_bytes();
+        let is_closing = |&at: &usize| {
+            matches!(
+                bytes[..at].last(),
+                Some(b'.' | b'*' | b'O' | b'o' | b'#' | b'X' | b'$' | b'0'..=b'9')
+            )
+        };
+        let quote = memchr::memchr3_iter(b'"', b'\'', b'`', bytes).find(is_closing);
+        quote.map_or(self, |at| self.take(at)).without_tail()
     }
 
     /// The rest of the row from the first mark at which `starts` holds, if a pattern may start there.
@@ -124,7 +136,9 @@ impl<'a> Remark<'a> {
     pub(super) fn of(row: Row<'a>) -> Option<Self> {
         // In Fortran, the first `!` of `! !Name:` is the program's.
         let is_bang = |text: &str| {
-            text.strip_prefix('!').is_some_and(|rest| !rest.trim_start().starts_with('!'))
+            text.strip_prefix('!')
+                .map(str::trim_start)
+                .is_some_and(|rest| !rest.starts_with('!') && !is_tag(rest))
         };
         let own = row.at_mark(|rest| is_tag(rest.text) || is_bang(rest.text))?;
         let is_quoted = row.before(own).ends_with(QUOTES) && !row.is_escaped;

@@ -36,11 +36,14 @@ fn faults_in_rle() {
     check("x = 3, y = 1\n3o2!", "2:3: warning: the count `2` has no cell");
     check("x = 3, y = 1\n0b3o!", "2:1: error: a count of 0");
     check("x = three, y = 1\n3o!", "1:5: error: expected a whole number");
-    check("x = 3, y = 1\n3o!\nx = 1, y = 1\no!", "3:1: warning: more RLE follows");
+    check("x = 3, y = 1\n3o!\no$o!", "3:1: warning: more RLE follows");
     check("x = 3, y = 1\nACA!", "2:2: error: this cell has a state that the rule lacks");
     check("x = 3, y = 1, rule = LifeHistory\nAFF!", "2:2: warning: boundary cells");
     check("#CXRLE Gen=-1\nx = 1, y = 1\no!", "1:12: error: the generation must");
-    check("x = 5, y = 1, rule = B3/S23:P3,3\n5o!", "1:22: error: a cell lies outside");
+    check("#P 0 0\nx = 5, y = 1, rule = B3/S23:P3,3\n5o!", "3:1: error: a cell lies outside");
+    check("#MCell\n#GAME Cyclic CA\n#L A", "2:7: error: MCell's family `Cyclic CA`");
+    check("#MCell\n#L A?", "2:5: error: unexpected `?`");
+    check("4 4\n.#.\n..#\n###", "1:1: warning: this line is taken as a size");
 }
 
 #[test]
@@ -69,6 +72,7 @@ fn faults_in_the_other_formats() {
 
 #[test]
 fn fixes() {
+    check_fix("x = 3, y = 3\nb0$2bo$3o!", "x = 3, y = 3\nbo$2bo$3o!");
     check_fix("x = 3, y = 1\n3?o!", "x = 3, y = 1\n3o!");
     check_fix("x=1,y=9, rule = 23/3\n3o!", "x = 3, y = 1, rule = 23/3\n3o!");
     check_fix("x = 3, y = 1\n3o\n", "x = 3, y = 1\n3o!\n");

@@ -14,7 +14,8 @@ fn patterns(text: &str) -> Vec<String> {
     let describe = |excerpt: &Excerpt| {
         let parsed = parse(&excerpt.text, excerpt.syntax, Settings::default());
         let universe = parsed.into_result(&excerpt.text).map(|pattern| pattern.universe);
-        universe.map_or_else(|error| error.to_string(), |it| format!("{} {}", picture(&it), it.rule()))
+        universe
+            .map_or_else(|error| error.to_string(), |it| format!("{} {}", picture(&it), it.rule()))
     };
     found(text).iter().map(describe).collect()
 }
@@ -51,7 +52,7 @@ fn every_format_is_found_in_a_literal_and_in_markup() {
         for holder in [
             format!("let g = \"{}\";", clean.replace('\n', "\\n")),
             format!("let g = \"{}\\r\\n\";", clean.replace('\n', "\\r\\n")),
-            format!("g = read(\"\"\"{clean}\"\"\")"),
+            format!("g = read(\"\"\"{clean}\"\"\", strict=True)"),
             format!("const g = `\n{clean}\n`;"),
             format!("String g =\n{};", joined.join(" +\n")),
             format!("Look: [code]{clean}[/code] Nice."),
@@ -101,6 +102,8 @@ fn bare_runs_and_pictures_are_found() {
         check(text, "B3/S23");
     }
     assert_eq!(patterns(":blinker: (p2) Small.\n\t***\n"), ["OOO B3/S23"]);
+    let lettered = format!("A picture:\nOOOO.aaa\n{}", "........\n".repeat(7));
+    assert_eq!(patterns(&lettered), ["OOOO.OOO B3/S23"]);
 }
 
 #[test]
@@ -122,16 +125,23 @@ fn several_patterns_are_listed_in_order() {
 #[test]
 fn homemade_grids_and_lists() {
     let rows = ["-+-", "--+", "+++"];
-    for (dead, live) in [(".", "#"), (".", "X"), ("_", "@"), ("0", "1"), ("-", "o"), ("□", "■")] {
+    for (dead, live) in [(".", "#"), (".", "X"), ("_", "@"), ("0", "1"), ("-", "o"), ("□", "■")]
+    {
         for separator in ["", " ", ",", ", ", ";", "\t"] {
             let row = |row: &str| {
-                let cells: Vec<_> = row.chars().map(|c| if c == '+' { live } else { dead }).collect();
+                let cells: Vec<_> =
+                    row.chars().map(|c| if c == '+' { live } else { dead }).collect();
                 cells.join(separator) + "\n"
             };
             for top in ["", "3 3\n", "3\n", "3x3\n\n", "A small ship\n", "# a small ship\n"] {
                 let text = top.to_owned() + &rows.map(row).concat();
                 check(&text, "B3/S23");
-                assert_eq!(parse(&found(&text)[0].text, found(&text)[0].syntax, Settings::default()).problems, [], "{text}");
+                assert_eq!(
+                    parse(&found(&text)[0].text, found(&text)[0].syntax, Settings::default())
+                        .problems,
+                    [],
+                    "{text}"
+                );
             }
         }
     }
@@ -148,7 +158,9 @@ fn an_unclear_grid_says_which_symbol_is_alive() {
     let text = "aaaa\nacaa\naaca\nccca\n";
     let parsed = parse(text, found(text)[0].syntax, Settings::default());
     assert_eq!(picture(&parsed.pattern.universe), GLIDER);
-    assert!(parsed.problems[0].message.starts_with("it is unclear which symbol is alive, so `c` is"));
+    assert!(
+        parsed.problems[0].message.starts_with("it is unclear which symbol is alive, so `c` is")
+    );
 }
 
 #[test]
@@ -206,7 +218,10 @@ fn only_what_can_take_new_lines_is_writable() {
 
 #[test]
 fn a_title_and_remarks_stay_with_a_lone_pattern() {
-    assert_eq!(load("A title\n#C own\nx = 3, y = 1\n3o! after\nbelow").comments, ["A title", "own", "after", "below"]);
+    assert_eq!(
+        load("A title\n#C own\nx = 3, y = 1\n3o! after\nbelow").comments,
+        ["A title", "own", "after", "below"]
+    );
     assert_eq!(load("x = 3, y = 1\n3o!\nbelow").comments, ["below"]);
     assert_eq!(load("import a\nb = a.read('3o$o!')\n").comments, [""; 0]);
 }
@@ -225,11 +240,26 @@ fn keys_that_draw_are_told_from_a_paste() {
     }
 }
 
-/// With a search that went back over what it has seen, each of these would take hours.
+/// With a search that went back over what it has seen, each of these would take minutes.
 #[test]
 fn repetitive_texts_are_searched_in_one_pass() {
-    for unit in ["x=1,y=1 ", "o$o\n", "o$o ", ".#\n", "#C a\n", "!Name: a\n", "#Life 1.06\n", "'o$'+", "\\n", "x = 1, y = 1\n$\n"] {
-        let text = format!("{WORDS}{}\n\n\n\nat last\nx = 3, y = 1\n3o!", unit.repeat(200_000 / unit.len()));
+    for unit in [
+        "x=1,y=1 ",
+        "o$o\n",
+        "o$o ",
+        ".#\n",
+        "#C a\n",
+        "!...\n!a\n",
+        "!Name: a\n",
+        "#Life 1.06\n",
+        "'o$'+",
+        "\\n",
+        "x = 1, y = 1\n$\n",
+    ] {
+        let text = format!(
+            "{WORDS}{}\n\n\n\nat last\nx = 3, y = 1\n3o!",
+            unit.repeat(100_000 / unit.len())
+        );
         assert!(found(&text).last().unwrap().text.ends_with("3o!"), "{unit:?}");
     }
 }
@@ -244,7 +274,27 @@ const SEEDS: [&str; 6] = [
 ];
 
 fn mutants() -> impl Strategy<Value = String> {
-    let pieces = ["", "\n", "\r", " ", "é", "\u{a0}", "\\n", "\"", "!", "$", "#", ".", "O", "9", "=", ">", "```", "[code]", "x = 1, y = 1"];
+    let pieces = [
+        "",
+        "\n",
+        "\r",
+        " ",
+        "é",
+        "\u{a0}",
+        "\\n",
+        "\"",
+        "!",
+        "$",
+        "#",
+        ".",
+        "O",
+        "9",
+        "=",
+        ">",
+        "```",
+        "[code]",
+        "x = 1, y = 1",
+    ];
     let edit = (any::<prop::sample::Index>(), 0..4usize, prop::sample::select(pieces.to_vec()));
     let seeds = prop::sample::select([&SEEDS[..], &saved::CLEAN[..]].concat());
     (seeds, prop::collection::vec(edit, 0..6)).prop_map(|(seed, edits)| {

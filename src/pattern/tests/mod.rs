@@ -2,6 +2,7 @@
 
 mod cancelling;
 mod faults;
+mod finding;
 mod reading;
 mod rewriting;
 mod round_trip;

@@ -132,6 +132,54 @@ fn a_macrocell_file_is_not_expanded() {
 }
 
 #[test]
+fn a_value_may_follow_its_tag_with_no_space() {
+    let universe = load("[M2]\n#RB36/S23\n#G7\n#Great\n.*$..*$***$\n4 0 0 0 1\n").universe;
+    assert_eq!((universe.generation(), universe.rule().to_string()), (7, "B36/S23".into()));
+    let pattern = load("#P-4 5\n#R2D2 found it\nx = 1, y = 1\no!");
+    assert_eq!(
+        (corner(&pattern.universe), pattern.comments),
+        ((-4, 5), vec!["R2D2 found it".into()])
+    );
+}
+
+#[test]
+fn a_timeline_is_read_at_its_last_frame() {
+    let frames =
+        "#FRAMES 2 10 2^3\n*$\n4 1 0 0 0\n5 2 0 0 2\n#FRAME 0 3\n**$\n4 4 0 0 0\n#FRAME 1 5\n";
+    let pattern = load(&format!("[M2]\n#G 10\n{frames}"));
+    assert_eq!((picture(&pattern.universe), pattern.universe.generation()), ("OO".into(), 18));
+    assert!(pattern.comments.is_empty() && pattern.omitted.is_some());
+}
+
+#[test]
+fn mcell_has_its_board_as_a_grid() {
+    let text =
+        "#MCell 4.20\n#GAME Life\n#RULE 23/36\n#BOARD 10x8\n#WRAP 1\n#D Hi\n#L .A$2\n#L .C$3A";
+    check(text, Format::Rle, GLIDER);
+    let pattern = load(text);
+    assert_eq!(
+        (pattern.universe.rule().to_string(), pattern.comments),
+        ("B36/S23:T10,8".into(), vec!["Hi".into()])
+    );
+}
+
+#[test]
+fn mcell_is_centred_as_in_golly() {
+    assert_eq!(corner(&load("#MCell\n#BOARD 9x8\n#L 4A$A$A").universe), (-2, -2));
+    assert_eq!(corner(&load("#MCell\n#BOARD 8x9\n#L 3A$A").universe), (-2, -1));
+}
+
+#[test]
+fn a_pattern_that_is_larger_than_its_grid_is_clipped_with_a_warning() {
+    let Parsed { pattern, problems, .. } = parsed("x = 6, y = 2, rule = B3/S23:T4,4\n6o$2o!");
+    assert_eq!(
+        (picture(&pattern.universe), corner(&pattern.universe)),
+        ("OOOO|OO..".into(), (-2, -2))
+    );
+    assert!(problems[0].message.ends_with("2 of its cells are left out"));
+}
+
+#[test]
 fn apgcodes() {
     check("xs4_33", Format::Apgcode, "OO|OO");
     check("xp2_7\n", Format::Apgcode, "O|O|O");

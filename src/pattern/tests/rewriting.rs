@@ -53,7 +53,7 @@ fn pictures_keep_their_letters_and_margins() {
 
 #[test]
 fn a_format_that_would_lose_something_is_refused() {
-    for text in ["xp2_7", "!Rule: B3/S23:P9,9\n.OOO", "!Rule: B01/S2\n.OOO"] {
+    for text in ["xp2_7", "!Rule: B3/S23:P9,9\n.O\n..O\nOOO", "!Rule: B01/S2\n.OOO"] {
         assert!(advanced(text).unwrap_err().ends_with("convert the pattern to RLE first"));
     }
 }

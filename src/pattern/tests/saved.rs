@@ -4,7 +4,7 @@ use std::io::Write;
 
 use super::*;
 
-const CLEAN: [&str; 7] = [
+pub(super) const CLEAN: [&str; 7] = [
     "#N Café\nx = 3, y = 3, rule = B3/S23\nbo$2bo$\n3o!\n",
     "!Name: Café\n.O.\n..O\nOOO\n",
     "#Life 1.05\n#D Name: Café\n#N\n#P 0 0\n.*\n..*\n***\n",
@@ -68,6 +68,38 @@ fn gzip() {
         packed.write_all(text.as_bytes()).unwrap();
         packed.finish().unwrap()
     });
+}
+
+/// An archive of files, each a name and a text.
+fn zipped(files: &[(&str, &str)], method: rawzip::CompressionMethod) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let mut archive = rawzip::ZipArchiveWriter::new(&mut bytes);
+    for &(name, text) in files {
+        let (mut entry, config) =
+            archive.new_file(name).compression_method(method).start().unwrap();
+        let packer: Box<dyn Write> = match method {
+            rawzip::CompressionMethod::STORE => Box::new(&mut entry),
+            _ => Box::new(flate2::write::DeflateEncoder::new(&mut entry, Default::default())),
+        };
+        let mut writer = config.wrap(packer);
+        writer.write_all(text.as_bytes()).unwrap();
+        let sizes = writer.finish().unwrap().1;
+        entry.finish(sizes).unwrap();
+    }
+    archive.finish().unwrap();
+    bytes
+}
+
+#[test]
+fn zip() {
+    for method in [rawzip::CompressionMethod::STORE, rawzip::CompressionMethod::DEFLATE] {
+        check(|text| zipped(&[("a.txt", text)], method));
+        check(|text| {
+            zipped(&[("a.lua", "go()"), ("__MACOSX/._a.rle", ""), ("a.rle", text)], method)
+        });
+        let error = read(&zipped(&[("a.rle", "o!"), ("b.rle", "o!")], method)).unwrap_err();
+        assert!(error.to_string().contains("2 files, such as `a.rle`, `b.rle`"), "{error}");
+    }
 }
 
 #[test]

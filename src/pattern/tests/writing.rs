@@ -60,6 +60,57 @@ fn what_a_format_cannot_hold_is_refused() {
 }
 
 #[test]
+fn a_hexagonal_object_has_one_apgcode() {
+    let code = |runs| {
+        let pattern = load(&format!("x = 2, y = 2, rule = B2/S34H\n{runs}"));
+        to_text(&pattern, Format::Apgcode, &Control::default()).unwrap()
+    };
+    assert_eq!(["o$o!", "o$bo!"].map(code), [code("2o!"), code("2o!")]);
+}
+
+#[test]
+fn more_cells_than_a_file_has_bytes_may_fit_in_runs() {
+    let squares: String =
+        (4..=15).map(|at| format!("{at}{}\n", format!(" {}", at - 3).repeat(4))).collect();
+    let universe = load(&format!("[M2]\n{}\n{squares}", "********$".repeat(8))).universe;
+    assert!(universe.population() > crate::pattern::MAX_FILE_SIZE as u128);
+    for format in [Format::Rle, Format::Bell] {
+        let least = crate::pattern::least_size::least_size(&universe, format, &Control::default());
+        assert!(least.unwrap() <= "32768o$".len() as u128 * 32768);
+    }
+}
+
+#[test]
+fn bell_files_spell_out_the_gaps_that_golly_would_misread() {
+    let text = to_text(&load("o200$2o!"), Format::Bell, &Control::default()).unwrap();
+    assert!(text.ends_with(&format!("O\n{}OO\n", ".\n".repeat(199))));
+}
+
+#[test]
+fn a_format_that_changes_the_future_is_warned_of() {
+    use Format::*;
+    for (text, generations, lossy) in [
+        (
+            "x = 3, y = 1, rule = B013/S2\n3o!",
+            1,
+            &[Cells, Life105, Life106, Macrocell, Apgcode][..],
+        ),
+        ("x = 3, y = 1, rule = B013/S2\n3o!", 2, &[Macrocell, Apgcode]),
+        ("#P -5 -5\nx = 3, y = 1, rule = B3/S23:P10,10\n3o!", 0, &[Cells]),
+        ("#P -5 -5\nx = 3, y = 1, rule = B3/S23:T10,10\n3o!", 0, &[]),
+        ("x = 3, y = 1, rule = LifeHistory\n3A!", 0, &[]),
+        ("x = 3, y = 1, rule = LifeHistory\n3AD!", 0, &Format::ALL),
+        ("o2000000$o!", 0, &[Bell]),
+    ] {
+        let mut pattern = load(text);
+        pattern.universe.step(generations).unwrap();
+        let warns =
+            |&format: &Format| !crate::pattern::losses((&pattern).into(), Some(format)).is_empty();
+        assert_eq!(Format::ALL.into_iter().filter(warns).collect::<Vec<_>>(), lossy, "{text}");
+    }
+}
+
+#[test]
 fn a_line_end_in_a_name_does_not_become_cells() {
     let pattern = Pattern { name: Some("a\nOOOO".into()), ..builtin("glider").unwrap().pattern() };
     assert_eq!(
@@ -106,4 +157,21 @@ fn a_write_keeps_links_and_permissions() {
     write_atomically(&link, |out| out.write_all(b"new")).unwrap();
     assert_eq!(fs::read_to_string(&path).unwrap(), "new");
     assert_eq!(fs::metadata(&path).unwrap().permissions().mode() & 0o777, 0o640);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_write_goes_through_a_dangling_link_and_to_every_hard_link() {
+    let folder = tempfile::tempdir().unwrap();
+    let [real, link, twin] = ["real", "link", "twin"].map(|name| folder.path().join(name));
+    std::os::unix::fs::symlink("real", &link).unwrap();
+    write_atomically(&link, |out| out.write_all(b"first")).unwrap();
+    assert!(link.is_symlink() && fs::read(&real).unwrap() == b"first");
+    fs::hard_link(&real, &twin).unwrap();
+    for text in ["a longer one", "short"] {
+        write_atomically(&link, |out| out.write_all(text.as_bytes())).unwrap();
+        assert_eq!(fs::read_to_string(&twin).unwrap(), text);
+    }
+    assert!(write_atomically(&link, |_| Err(io::Error::other("no"))).is_err());
+    assert_eq!(fs::read_to_string(&twin).unwrap(), "short");
 }

@@ -2,6 +2,7 @@
 
 use tower_lsp::lsp_types::TextEdit;
 
+use super::places;
 use super::query::Query;
 use super::site::Site;
 use crate::engine::Control;
@@ -18,10 +19,12 @@ impl Query {
             site.replacement(&self.document, &text)
         };
         let is_ours = |site: &&Site| {
-            site.subject.syntax == Format::Rle.into()
-                && site.is_checked()
-                && site.place.home != Home::Lines
-                && site.place.stands_free()
+            let is_free = match site.place.home {
+                Home::File => true,
+                Home::Block { .. } => places::is_prose(&self.document),
+                Home::Lines | Home::Inline => false,
+            };
+            is_free && site.is_checked() && site.subject.syntax == Format::Rle.into()
         };
         survey.sites.iter().filter(is_ours).filter_map(tidy).collect()
     }

@@ -7,7 +7,7 @@ use tempfile::TempDir;
 
 use super::*;
 use crate::load::Loader;
-use crate::pattern::Format;
+use crate::pattern::{Format, bell};
 
 fn folder(files: &[(&str, &str)]) -> TempDir {
     let folder = TempDir::new().unwrap();
@@ -23,8 +23,16 @@ fn bench_in(folder: &TempDir) -> Workbench {
 
 fn written(keys: &str) -> String {
     let folder = folder(&[]);
-    assert_eq!(press(&mut bench_in(&folder), &format!("{keys};write out\n")), "");
-    fs::read_to_string(folder.path().join("out")).unwrap()
+    let said = press(&mut bench_in(&folder), &format!("{keys};write out\n"));
+    let text = fs::read_to_string(folder.path().join("out")).unwrap();
+    assert_eq!(said, warning_for(&text));
+    text
+}
+
+/// What `;write` says about a Bell file.
+fn warning_for(text: &str) -> String {
+    let has_count = text.lines().any(|line| line.parse::<u64>().is_ok());
+    if has_count { format!("warning: {}", bell::GAP_WARNING) } else { String::new() }
 }
 
 #[test]
@@ -211,7 +219,8 @@ proptest! {
     ) {
         let folder = folder(&[]);
         let mut bench = bench_in(&folder);
-        prop_assert_eq!(press(&mut bench, &format!(";ru {rule}\n{drawing}{width};write {name}\n")), "");
+        let said = press(&mut bench, &format!(";ru {rule}\n{drawing}{width};write {name}\n"));
+        prop_assert_eq!(said, warning_for(&Loader::default().text(&folder.path().join(&name)).unwrap()));
         let original = bench.universe();
         let mut names = vec![name.clone()];
         if name == "f" {

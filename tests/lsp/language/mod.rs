@@ -7,6 +7,7 @@ mod diagnostics;
 mod embedded;
 mod hover;
 mod outline;
+mod pasted;
 
 use serde_json::{Value, json};
 
