@@ -12,7 +12,7 @@ export PATH := $(PATH):$(TOOLS)/bin
 
 demo: release
 	@if command -v "$${EMACS:-emacs}" >/dev/null; then $(MAKE) -s -C editors/emacs demo $(RELEASE); \
-	else "$(BUILD)/release/life-ls" play src/game/state.rs; fi
+	else "$(BUILD)/release/life-ls" play src/game/state/mod.rs; fi
 
 # The tools install while the tests compile. Editors spend much of their time waiting, so their
 # suites run side by side, and with them any targets in BESIDE.

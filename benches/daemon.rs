@@ -13,7 +13,7 @@ use client::Editor;
 use serde_json::{Value, json};
 
 const CANVAS: &str = "life:canvas/1";
-const CODE: &str = include_str!("../src/game/state.rs");
+const CODE: &str = include_str!("../src/game/state/mod.rs");
 
 fn main() {
     let folder = PathBuf::from(std::env::args().nth(1).expect("the folder of the workloads"));

@@ -6,13 +6,13 @@ use crate::engine::Rule;
 
 /// Rules that look good on text, each with what it does there.
 const FEATURED: [(&str, &str); 8] = [
-    ("Life", "Conway's own: the text boils, throws off gliders and settles"),
+    ("Life", "Conway's own: text boils, throws off gliders and settles"),
     ("Maze", "each word grows corridors, until the page is a labyrinth"),
     ("Coral", "paragraphs harden into reefs that creep outwards"),
     ("Day & Night", "dense text melts into blots, and thin text evaporates"),
-    ("Life without Death", "every letter stays, and ink spreads from it in ladders"),
-    ("Flock", "the text crumbles at once, and leaves a fine dust in its shape"),
-    ("Walled Cities", "each block of text becomes a busy town inside a wall"),
+    ("Diamoeba", "the code draws together into solid, quivering diamonds"),
+    ("Stains", "the colours bleed across the page like ink, and dry"),
+    ("Walled Cities", "a block of text becomes a busy town inside a wall"),
     ("Seeds", "nothing survives, yet the page explodes like fireworks"),
 ];
 

@@ -45,9 +45,12 @@ impl Player<'_> {
         if self.controller.viewport.canvas.is_some() {
             return self.colored_canvas();
         }
-        let rows = self.appearance().rows(&self.controller.game, self.window());
+        let (game, appearance) = (&self.controller.game, self.appearance());
         let paint = |row: Vec<_>| colored(row.into_iter().map(|(it, style)| (it, color(style))));
-        rows.into_iter().map(paint).collect()
+        let rows = appearance.rows(game, self.window()).into_iter().map(paint);
+        // A thin asterisk has too little ink to show a colour.
+        let is_bold = appearance.is_asterisks() && game.is_colored();
+        rows.map(|row| if is_bold { row.bold().to_string() } else { row }).collect()
     }
 
     /// A character has one colour, which is that of its last dot, or of any that was just born.

@@ -6,6 +6,7 @@
 
 use std::sync::Weak;
 
+use super::unwrap::unwrapped;
 use crate::analysis::{Fate, Limits, Report, identify};
 use crate::engine::{Control, Error, Universe};
 use crate::game::state::Game;
@@ -54,30 +55,36 @@ impl Watch {
     }
 
     fn look(&self, now: &Universe, control: &Control) -> Option<Ending> {
-        let ahead = (now.population() <= MOST_CELLS).then(|| identify(now, LOOK_AHEAD, control))?;
-        let by_now = Ending::of(&ahead, if ahead.elapsed > 0 { "at" } else { "by" })?;
-        let Some(start) = self.start.upgrade().filter(|_| ahead.elapsed == 0) else {
-            return Some(by_now);
+        let ahead = (now.population() <= MOST_CELLS).then(|| identify(now, LOOK_AHEAD, control));
+        let ahead = ahead.filter(has_ended)?;
+        let start = self.start.upgrade().filter(|_| ahead.elapsed == 0);
+        let whole = start.map(|start| identify(&start, LOOK_BACK, control)).filter(has_ended);
+        let Report { generation, elapsed, .. } = *whole.as_ref().unwrap_or(&ahead);
+        let when = format!("{} generation {generation}", if elapsed > 0 { "at" } else { "by" });
+        let sentence = match ahead.fate {
+            _ if whole.is_some() && elapsed == 0 => None,
+            Fate::Dies => Some(format!("Died out {when}.")),
+            _ => Some(format!("Settled {when}: {}.", remains(now, &ahead, control)?)),
         };
-        let whole = identify(&start, LOOK_BACK, control);
-        let mut exact = Ending::of(&whole, "at").unwrap_or(by_now);
-        exact.sentence.take_if(|_| exact.generation == start.generation());
-        Some(exact)
+        Some(Ending { generation, sentence, is_told: false })
     }
 }
 
-impl Ending {
-    fn of(report: &Report, preposition: &str) -> Option<Self> {
-        let Report { generation, census, .. } = report;
-        let when = format!("{preposition} generation {generation}");
-        let sentence = match report.fate {
-            Fate::Dies => format!("Died out {when}."),
-            Fate::Settles { .. } | Fate::Repeats { .. } if census.total() > 0 => {
-                format!("Settled {when}: {census}.")
-            }
-            Fate::Settles { .. } | Fate::Repeats { .. } => format!("Settled {when}."),
-            _ => return None,
-        };
-        Some(Self { generation: *generation, sentence: Some(sentence), is_told: false })
+fn has_ended(report: &Report) -> bool {
+    matches!(report.fate, Fate::Dies | Fate::Settles { .. } | Fate::Repeats { .. })
+}
+
+/// What `now` settles into: its objects, or where they cannot be told apart, a number of cells.
+fn remains(now: &Universe, report: &Report, control: &Control) -> Option<String> {
+    if report.census.total() > 0 {
+        return Some(report.census.to_string());
     }
+    let mut settled = now.copy(control).ok()?;
+    settled.advance(report.elapsed, control).ok()?;
+    let open = identify(&unwrapped(&settled).ok()?, LOOK_AHEAD, control);
+    Some(match settled.population() {
+        _ if open.elapsed == 0 && open.census.total() > 0 => open.census.to_string(),
+        1 => "1 cell".into(),
+        cells => format!("{cells} cells"),
+    })
 }

@@ -12,6 +12,7 @@ mod rewinding;
 mod speed;
 #[cfg(test)]
 pub(crate) mod tests;
+mod unwrap;
 mod viewport;
 
 pub(crate) use actions::Action;

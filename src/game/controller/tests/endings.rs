@@ -89,6 +89,18 @@ fn the_ending_is_that_of_a_whole_analysis() {
 }
 
 #[test]
+fn objects_that_lie_across_an_edge_are_counted() {
+    let ending = |text, rule| {
+        let controller = Controller::new(Game::of_text(text, rule));
+        User { controller, now: Instant::now() }.send([step(9)]).ending.unwrap()
+    };
+    let text = "abcd    e\n\n\n\n\nf          g\nh          i";
+    assert_eq!(ending(text, "B3/S23:T12,10"), "Settled at generation 2: 1 beehive and 1 block.");
+    // A ring round the torus is no object on the plane.
+    assert_eq!(ending("abcd\n\ne", "B/S2:T4,9"), "Settled at generation 1: 4 cells.");
+}
+
+#[test]
 fn there_is_news_again_only_after_a_change_or_a_step_back() {
     let mut user = User::new(ROW);
     let beehive = Some("Settled at generation 2: 1 beehive.".to_owned());
@@ -160,7 +172,7 @@ fn a_slow_client_gets_fewer_frames_and_any_key_skips_the_rest() {
 #[test]
 fn the_screensaver_starts_again_until_a_key() {
     // A blinker has no ending.
-    for (text, endings) in [(ROW, 2), ("abc", 0)] {
+    for (text, endings) in [(ROW, 2), ("ab", 2), ("abc", 0)] {
         let mut user = User::new(text);
         user.send([Action::Screensaver.into()]);
         let (mut rounds, mut told) = (0, 0);

@@ -1,5 +1,7 @@
 //! The state of play, and what each input does to it.
 
+mod finale;
+
 use std::time::{Duration, Instant};
 
 use super::actions::Action;
@@ -118,13 +120,6 @@ impl Controller {
         matches!(self.mode, Mode::Rewinding(_))
     }
 
-    /// Shows the letters of a text, and starts to play after `pause`.
-    pub(crate) fn play_from_letters(&mut self, now: Instant, pause: Duration) {
-        let is_text = self.game.ancestry().is_some();
-        self.lettered = f64::from(is_text);
-        self.play(self.speed, if is_text { now + pause } else { now });
-    }
-
     /// How to show the cells now.
     pub(crate) fn appearance(&self) -> Appearance {
         Appearance { lettered: self.lettered, ..self.look.into() }
@@ -228,31 +223,6 @@ impl Controller {
         Ok(Report { error, request, ending, ..self.report(clock()) })
     }
 
-    /// Begins the rewind if there is to be one, or else passes the request to quit on.
-    fn quit(&mut self, batch: &Batch, now: Instant) -> Option<Action> {
-        self.screensaver = None;
-        let rewinds = batch.rewind && batch.keymap.surface == Surface::Text && !self.is_rewinding();
-        let rewind = rewinds.then(|| Rewind::of(&self.game, now)).flatten();
-        let request = rewind.is_none().then_some(Action::Quit);
-        self.mode = rewind.map_or(Mode::Prompt { count: None }, |it| Mode::Rewinding(it.into()));
-        request
-    }
-
-    /// Says how a text has ended, if that is news. Play then halts, but not on a canvas.
-    fn ending(&mut self, context: Context) -> Result<Option<String>, state::Error> {
-        if self.game.ancestry().is_none() || self.is_rewinding() {
-            return Ok(None);
-        }
-        let news = self.watch.news(&self.game, context.control)?;
-        match &mut self.screensaver {
-            _ if news.is_none() => {}
-            Some(screensaver) => screensaver.note_ending(context.now),
-            None if self.viewport.canvas.is_none() => self.halt(),
-            None => {}
-        }
-        Ok(news)
-    }
-
     /// Halts on a refusal, and notes it in `error`.
     fn settle(
         &mut self,
@@ -272,11 +242,7 @@ impl Controller {
     }
 
     fn play_frame(&mut self, due: Instant, Context { now, control, .. }: Context) -> Outcome {
-        let is_over = |screensaver: Screensaver| screensaver.is_over(&self.game, now);
-        if !self.is_rewinding() && self.screensaver.is_some_and(is_over) {
-            self.screensaver = Some(Screensaver::default());
-            self.mode = Mode::Rewinding(Rewind::slow(&self.game, now).into());
-        }
+        self.rewind_screensaver_if_over(now);
         if let Mode::Rewinding(rewind) = &mut self.mode {
             let frame = rewind.frame(now, control);
             (self.game, self.lettered) = (frame.game, frame.lettered);
@@ -289,15 +255,6 @@ impl Controller {
         self.mode = Mode::Playing { due };
         self.game.step(self.speed.stride(), control)?;
         Ok(None)
-    }
-
-    /// The screensaver then rests on the letters and plays again, and any other game quits.
-    fn finish_rewind(&mut self, now: Instant) -> Option<Action> {
-        match self.screensaver {
-            Some(_) => self.play_from_letters(now, Screensaver::REST),
-            None => self.mode = Mode::Prompt { count: None },
-        }
-        self.screensaver.is_none().then_some(Action::Quit)
     }
 
     /// Obeys one input, or a run of drags.

@@ -1,7 +1,8 @@
 //! The state of a game, and the operations that change it.
 
+mod past;
+
 use std::collections::VecDeque;
-use std::ops::Range;
 use std::sync::{Arc, Mutex, Weak};
 
 use super::ancestry::{Ancestor, Ancestry};
@@ -17,9 +18,6 @@ use crate::pattern::{Metadata, Pattern};
 const PLOTTED_FRAMES: usize = 200;
 /// How many frames' populations are kept, so that the plot stays full while the game steps back.
 const KEPT_FRAMES: usize = 2000;
-/// A past generation is near if it is at most this many after a snapshot, and if those generations
-/// have at most this many cells together.
-const NEAR: (u64, u128) = (200, 500_000);
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Error {
@@ -143,47 +141,6 @@ impl Game {
     /// Whether the cells descend from a text of more than one style.
     pub(crate) fn is_colored(&self) -> bool {
         self.ancestry().is_some_and(Ancestry::is_colored)
-    }
-
-    /// The universe after the last change to the cells or the rule, while the game remembers it.
-    pub(super) fn last_edit(&self) -> &Weak<Universe> {
-        &self.now.last_edit
-    }
-
-    fn moments(&self) -> impl DoubleEndedIterator<Item = &Moment> {
-        self.history.moments().iter().chain([&self.now])
-    }
-
-    /// A new game at this one's text, or else at the earliest generation that it remembers.
-    pub(crate) fn beginning(&self) -> Self {
-        let now = self.text.as_deref().or(self.moments().next()).unwrap_or(&self.now).clone();
-        let fresh = Self::resume(Arc::clone(&now.universe), now.changes, self.origin);
-        Self { now, text: self.text.clone(), metadata: Arc::clone(&self.metadata), ..fresh }
-    }
-
-    /// The generations up to this one that [`Self::retrace`] reaches with little work, in order.
-    pub(super) fn near_past(&self) -> impl Iterator<Item = Range<u64>> {
-        let ends =
-            self.moments().skip(1).map(Moment::generation).chain([self.now.generation() + 1]);
-        self.moments().zip(ends).map(|(moment, end)| {
-            let affordable = NEAR.1 / moment.universe.population().max(1);
-            moment.generation()..end.min(moment.generation() + 1 + NEAR.0.min(affordable as u64))
-        })
-    }
-
-    /// Goes on to `generation` the way that `played` went, with the changes that its user made.
-    pub(crate) fn retrace(
-        &mut self,
-        played: &Self,
-        generation: u64,
-        control: &Control,
-    ) -> Result<(), Error> {
-        let way = self.now.generation()..=generation;
-        if let Some(moment) = played.moments().rfind(|it| way.contains(&it.generation())) {
-            (self.now, self.previous) = (moment.clone(), None);
-            self.record_population();
-        }
-        self.step(generation.saturating_sub(self.now.generation()).into(), control)
     }
 
     pub(crate) fn universe(&self) -> &Arc<Universe> {
