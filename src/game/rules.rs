@@ -36,7 +36,7 @@ impl NamedRule {
             rule,
             description: rank(name).map(|rank| FEATURED[rank].1),
         };
-        let mut rules: Vec<_> = Rule::NAMES.iter().map(describe).collect();
+        let mut rules: Vec<_> = Rule::names().iter().map(describe).collect();
         rules.sort_by_key(|rule| rank(rule.name).unwrap_or(usize::MAX));
         rules
     }
