@@ -33,7 +33,7 @@ async function bundle(stage) {
 
 /**
  * Gives copies a language for each one in syntaxes/copies.json, which has its colours and nothing
- * else of it. A language with no alias stays out of VS Code's list.
+ * else of it, and one for users of a proportional font. A language with no alias stays out of VS Code's list.
  */
 async function addCopyLanguages({ languages, grammars, configurationDefaults }, stage) {
   const scopes = JSON.parse(await readFile(join(SOURCE, "syntaxes", "copies.json"), "utf8"));
@@ -48,6 +48,11 @@ async function addCopyLanguages({ languages, grammars, configurationDefaults }, 
     grammars.push({ language, scopeName, path });
     configurationDefaults[`[${language}]`] = configurationDefaults["[life-picture]"];
   }
+  languages.push({ id: "life-picture-monospace", aliases: [] });
+  configurationDefaults["[life-picture-monospace]"] = {
+    ...configurationDefaults["[life-picture]"],
+    "editor.fontFamily": "Menlo, Consolas, monospace",
+  };
 }
 
 /** `target` is a platform as VS Code names it. Returns the VSIX's path. */

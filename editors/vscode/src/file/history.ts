@@ -8,6 +8,8 @@ import {
   workspace,
 } from "vscode";
 import { report } from "../messages";
+import type { Setup } from "../protocol.generated";
+import { fitting } from "../text/columns";
 import type { Backup } from "./backup";
 
 /** Each cursor move during a game starts another undo step. */
@@ -19,13 +21,26 @@ export function stopSkippingFrames(document: TextDocument): void {
   watches.get(document)?.dispose();
 }
 
-/** Lasts until the document's next game, whose own pictures must stay. */
-export function skipFrames(document: TextDocument, backup: Backup): void {
-  let isSkipping = false;
+/**
+ * Lasts until the document's next game, whose own pictures must stay. `setup` has the columns of a
+ * rectangle. A picture that the game left in the document was kept, and is the user's text.
+ */
+export function skipFrames(document: TextDocument, backup: Backup, setup: Setup): void {
+  const { columns: [left, right] = [0, Infinity], tabWidth = 8 } = setup;
+  const cells = (line: string): string =>
+    line.slice(fitting(line, left, tabWidth), fitting(line, right, tabWidth));
+  const isPicture = (line: string): boolean => /^[\s*]*$/.test(cells(line));
   const showsPicture = (): boolean =>
-    backup.hidden && /^[\s*]*$/.test(document.getText(backup.pictureRange));
+    backup.hidden && document.getText(backup.pictureRange).split("\n").every(isPicture);
 
-  async function skip(direction: string): Promise<void> {
+  const wasKept = backup.hidden;
+  let wasCovered = wasKept;
+  let isSkipping = false;
+  /** How many stretches of frames undo has passed over. Redo meets those before a kept picture. */
+  let depth = 0;
+
+  async function skip(direction: "undo" | "redo"): Promise<void> {
+    depth += direction === "undo" ? 1 : -1;
     for (let step = 0; step < MAX_STEPS && showsPicture(); step++) {
       if (window.activeTextEditor?.document !== document) return;
       const { version } = document;
@@ -40,11 +55,17 @@ export function skipFrames(document: TextDocument, backup: Backup): void {
       if (document.isClosed) watch.dispose();
       if (changed !== document || contentChanges.length === 0) return;
       backup.follow(contentChanges, reason !== undefined);
+      const isUndo = reason === TextDocumentChangeReason.Undo;
+      const isKept = wasKept && depth === 0 && (wasCovered || !isUndo);
+      wasCovered = backup.hidden;
+      if (isSkipping || isKept || !showsPicture()) return;
       // Asterisks that the user puts there are the user's text.
-      if (reason === undefined && showsPicture()) watch.dispose();
-      if (isSkipping || reason === undefined || !showsPicture()) return;
+      if (reason === undefined) {
+        watch.dispose();
+        return;
+      }
       isSkipping = true;
-      skip(reason === TextDocumentChangeReason.Undo ? "undo" : "redo")
+      skip(isUndo ? "undo" : "redo")
         .catch(report)
         .finally(() => (isSkipping = false));
     },

@@ -137,6 +137,7 @@ export class FileSession extends Session {
       const kept = this.document.getText();
       await this.giveUp();
       await replaceText(this.document, kept);
+      if (this.picture.backup) skipFrames(this.document, this.picture.backup, this.setup);
     });
   }
 
@@ -208,7 +209,7 @@ export class FileSession extends Session {
   private async tidy(): Promise<void> {
     const { document } = this;
     const { backup } = this.picture;
-    if (backup) skipFrames(document, backup);
+    if (backup) skipFrames(document, backup, this.setup);
     const editor = window.activeTextEditor;
     if (editor?.document !== document) return;
     // The command goes to whatever has the focus, which must not be the explorer.

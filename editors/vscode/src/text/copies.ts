@@ -20,6 +20,9 @@ import COLORED from "../../syntaxes/copies.json";
 import { allTabs, hasTab, shows } from "../documents";
 
 export const COPY_SCHEME = "life-copy";
+/** No API measures a font, so one that would bend the grid is known by its name. */
+const PROPORTIONAL =
+  /^(?!.*(?:mono|code|console|typewriter)).*\b(?:sans|serif|ui|system|propo|arial|helvetica|verdana|tahoma|calibri|georgia|times|inter|roboto|aile|etoile|quattro)\b/i;
 
 function copyTabs(): { tab: Tab; uri: Uri }[] {
   return allTabs().flatMap((tab) =>
@@ -27,6 +30,13 @@ function copyTabs(): { tab: Tab; uri: Uri }[] {
       ? [{ tab, uri: tab.input.uri }]
       : [],
   );
+}
+
+/** The manifest turns off, for these languages, all that would wrap a picture or change it. */
+function copyLanguage(languageId: string): string {
+  const language = languageId in COLORED ? `life-picture-${languageId}` : "life-picture";
+  const fonts = workspace.getConfiguration("editor", { languageId: language }).get("fontFamily", "");
+  return PROPORTIONAL.test(fonts.split(",")[0] ?? "") ? "life-picture-monospace" : language;
 }
 
 export class Copies implements FileSystemProvider {
@@ -43,9 +53,8 @@ export class Copies implements FileSystemProvider {
     const uri = Uri.from({ scheme: COPY_SCHEME, path, query: randomUUID() });
     this.paths.add(path);
     this.files.set(uri.query, Buffer.from(text));
-    // The manifest turns off, for these languages, all that would wrap a picture or change it.
-    const language = languageId in COLORED ? `life-picture-${languageId}` : "life-picture";
-    return languages.setTextDocumentLanguage(await workspace.openTextDocument(uri), language);
+    const document = await workspace.openTextDocument(uri);
+    return languages.setTextDocumentLanguage(document, copyLanguage(languageId));
   }
 
   async close(uri: Uri): Promise<void> {

@@ -8,7 +8,6 @@ import {
   Selection,
   type TextDocument,
   type TextDocumentChangeEvent,
-  type TextDocumentContentChangeEvent,
   type TextDocumentWillSaveEvent,
   TextDocumentSaveReason,
   TextEdit,
@@ -21,11 +20,12 @@ import { editorOf } from "../documents";
 import type { View } from "../game";
 import { inform, report } from "../messages";
 import type { Frame } from "../protocol";
-import type { Input, Setup } from "../protocol.generated";
+import type { Setup } from "../protocol.generated";
 import { Queue } from "../timing";
 import { colorBirths, wantsBirths } from "./births";
 import { fitting, widthOf } from "./columns";
 import { difference, lastLine, Pen } from "./edits";
+import { overwrite } from "./overwrite";
 import { FIRST_SPEED, Session } from "./session";
 
 /** The rows that a game drew, and the rows of the copy that they took the place of. */
@@ -91,10 +91,8 @@ export class CopySession extends Session implements View {
   }
 
   protected get extent(): Range | undefined {
-    const rows = this.pictureRows();
-    return rows.length > 0
-      ? this.cellsOf(rows[0] ?? 0).union(this.cellsOf(rows.at(-1) ?? 0))
-      : undefined;
+    const rows = this.cells();
+    return rows[0]?.union(rows.at(-1) ?? rows[0]);
   }
 
   async begin(languageId: string): Promise<void> {
@@ -184,9 +182,11 @@ export class CopySession extends Session implements View {
     return text + " ".repeat(Math.max(0, this.columns[1] - widthOf(text, this.tabWidth)));
   }
 
-  private cellsOf(row: number): Range {
-    const at = (column: number): number => fitting(this.padded(row), column, this.tabWidth);
-    return new Range(row, at(this.columns[0]), row, at(this.columns[1]));
+  private cells(): Range[] {
+    return this.pictureRows().map((row) => {
+      const at = (column: number): number => fitting(this.padded(row), column, this.tabWidth);
+      return new Range(row, at(this.columns[0]), row, at(this.columns[1]));
+    });
   }
 
   /** Resolves to whether the editor now shows the page. */
@@ -211,15 +211,17 @@ export class CopySession extends Session implements View {
       this.cursor = undefined;
       const isPainted = await editing;
       if (!isPainted) this.isSpoiled = true;
-      editor.setDecorations(EDGE, this.prompting ? [] : rows.map((row) => this.cellsOf(row)));
+      editor.setDecorations(EDGE, this.prompting ? [] : this.cells());
       return isPainted;
     });
   }
 
   private typed({ contentChanges, reason }: TextDocumentChangeEvent): void {
     this.isSpoiled = true;
-    const overwrites = !this.prompting && reason === undefined;
-    const inputs = overwrites ? contentChanges.flatMap((change) => this.overwrite(change)) : [];
+    const changes = !this.prompting && reason === undefined ? contentChanges : [];
+    const effects = changes.map((change) => overwrite(change, this.cells()));
+    const inputs = effects.flatMap(({ inputs }) => inputs);
+    this.cursor = effects.at(-1)?.cursor ?? this.cursor;
     if (inputs.length > 0) {
       this.game.send(inputs);
       return;
@@ -227,32 +229,5 @@ export class CopySession extends Session implements View {
     this.repaint();
     const hint = this.prompting ? "Please answer y or n" : "Only the marked picture can be edited";
     window.setStatusBarMessage(hint, HINT_MS);
-  }
-
-  /** What was deleted dies, and each character typed sets the cell under it. */
-  private overwrite({ range, text }: TextDocumentContentChangeEvent): Input[] {
-    const rows = this.pictureRows();
-    const inputs: Input[] = [];
-    const set = (row: number, character: number, alive: boolean): void => {
-      const { start, end } = this.cellsOf(row);
-      if (!rows.includes(row) || character < start.character || character >= end.character) return;
-      const at: [number, number] = [character - start.character, rows.indexOf(row)];
-      inputs.push({ type: "press", at, modifiers: alive ? [] : ["ctrl"] }, { type: "release" });
-    };
-    for (const row of rows) {
-      const { start, end } = range.intersection(this.cellsOf(row)) ?? new Range(0, 0, 0, 0);
-      for (let at = start.character; at < end.character; at++) set(row, at, false);
-    }
-    let cursor = range.start;
-    for (const [index, piece] of text.split(/\r?\n/).entries()) {
-      const row = range.start.line + index;
-      if (index > 0) cursor = this.cellsOf(row).start;
-      for (const character of piece) {
-        set(row, cursor.character, character.trim() !== "");
-        cursor = cursor.translate(0, 1);
-      }
-    }
-    if (text.includes("\n") || !range.isSingleLine) this.cursor = cursor;
-    return inputs;
   }
 }

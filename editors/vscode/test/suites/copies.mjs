@@ -89,6 +89,26 @@ export default function copies(editor) {
     assert.equal(editor.disk("saved.txt"), BLINKER);
   });
 
+  it("writes the text, with no byte order mark, when the copy is saved under a name", async () => {
+    await startBlinker(editor, "source.txt");
+    await editor.press("Control+Shift+s");
+    await editor.saveAs("named.txt");
+    await becomes(() => editor.disk("named.txt"), BLINKER);
+    assert.equal(editor.disk("source.txt"), BLINKER);
+  });
+
+  it("replaces a proportional font", async () => {
+    const font = () =>
+      editor.page
+        .locator(".editor-instance .view-lines")
+        .evaluate((lines) => getComputedStyle(lines).fontFamily);
+    editor.configure({ "editor.fontFamily": "'DejaVu Serif', monospace" });
+    await editor.open("font.c", BLINKER);
+    await becomes(font, /Serif/);
+    await editor.start();
+    await becomes(font, /^Menlo, Consolas, monospace/);
+  });
+
   it("keeps a decrypted file out of the journal", async () => {
     await startBlinker(editor, "secret.gpg");
     await editor.press("y");

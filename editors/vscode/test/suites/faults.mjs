@@ -67,7 +67,15 @@ export default function faults(editor) {
     await editor.shows(`x${LYING}`);
   });
 
-  it("opens the drafts that version 0.1.0 stored", async () => {
+  it("opens the drafts and obeys the notes that version 0.1.0 stored", async () => {
+    // A window that closes during a game in the file leaves the picture as unsaved text.
+    await editor.open("noted.txt", BLINKER);
+    await editor.select(2, 1);
+    await editor.keyboard.insertText(" ***\n");
+    await editor.shows(LYING);
+    await eventually(() => assert.match(server.backups(), /\*{3}/));
+    const uri = `file://${editor.path("noted.txt")}`;
+    const note = { uri, first: 1, last: 4, text: "\n abc\n\nbelow", surroundings: "6\nabove\n" };
     await editor.page.goto(new URL("/healthz", server.url).href);
     await editor.page.evaluate(
       async (state) => {
@@ -80,12 +88,14 @@ export default function faults(editor) {
           await done(table.put(state, "life-ls.life-ls"));
         }
       },
-      JSON.stringify({ drafts: ["typed on a copy"] }),
+      JSON.stringify({ drafts: ["typed on a copy"], games: [note] }),
     );
     await editor.page.close();
     await editor.openWindow();
     await becomes(() => editor.notices(), /What you typed there is in a new document/);
     await editor.shows("typed on a copy");
+    await editor.open("noted.txt");
+    await editor.shows(BLINKER);
   });
 
   it("puts back or offers the text when the editor is killed at a random moment", async () => {

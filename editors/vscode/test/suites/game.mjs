@@ -102,21 +102,7 @@ export default function game(editor) {
     await editor.open("held.c", SOURCE);
     await editor.start();
     await editor.shows(/^\*\* \*\*\* \*{8} [* \n]+$/);
-    const frames = await editor.page
-      .locator(".editor-instance .view-lines")
-      .evaluateHandle((lines) => {
-        const seen = new Set();
-        const picture = () =>
-          [...lines.children]
-            .map((line) => line.style.top + line.textContent)
-            .sort()
-            .join();
-        new MutationObserver(() => seen.add(picture())).observe(lines, {
-          childList: true,
-          subtree: true,
-        });
-        return seen;
-      });
+    const frames = await editor.watch();
     // The keys outrun a daemon that is stopped. Those that have waited make one frame.
     editor.server.signalDaemons("SIGSTOP");
     for (let repeat = 0; repeat < 20; repeat++) await editor.keyboard.down("y");
@@ -126,7 +112,7 @@ export default function game(editor) {
     await becomes(() => editor.prompt(), /^Step 7/);
     assert.ok((await editor.generation()) <= 20);
     await eventually(async () =>
-      assert.ok([1, 2, 3, 4].includes(await frames.evaluate(({ size }) => size))),
+      assert.ok([1, 2, 3, 4].includes(new Set(await frames()).size)),
     );
     await editor.screenshot("a game on source code");
     await editor.press("Escape");
@@ -157,7 +143,7 @@ export default function game(editor) {
     await becomes(() => editor.counts(), "Generation 1: population 0, births 0, deaths 5");
   });
 
-  it("plays a column selection, in an untitled buffer", async () => {
+  it("plays and keeps a column selection, in an untitled buffer", async () => {
     const text = "ab|   |c\nde|xyz|f\ngh|   |i";
     await editor.command("File: New Untitled Text File");
     await becomes(() => editor.tab(), /Untitled/);
@@ -171,6 +157,13 @@ export default function game(editor) {
     await editor.press("e");
     await editor.shows("ab|   |c\nde|   |f\ngh|   |i");
     await editor.press("q");
+    await editor.shows(text);
+    await editor.start();
+    await editor.press("y", "Shift+K");
+    await becomes(() => editor.notices(), /picture is in Untitled-1/);
+    await becomes(async () => (await editor.read(".tab")).includes("Life on"), false);
+    await editor.shows("ab| * |c\nde| * |f\ngh| * |i");
+    await editor.press("Control+z");
     await editor.shows(text);
   });
 

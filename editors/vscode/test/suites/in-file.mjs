@@ -98,6 +98,25 @@ export default function inFile(editor) {
     }
   });
 
+  it("lets undo pass over the pictures of a column selection", async () => {
+    const text = "ab|   |c\nde|xyz|f\ngh|   |i";
+    await editor.open("columns.log", text.slice(1));
+    await editor.press("a", "ArrowRight", "ArrowRight");
+    await editor.press("Shift+Alt+ArrowDown", "Shift+Alt+ArrowDown");
+    await editor.press("Shift+ArrowRight", "Shift+ArrowRight", "Shift+ArrowRight");
+    await editor.start();
+    await editor.press("y");
+    await editor.shows("ab| * |c\nde| * |f\ngh| * |i");
+    await editor.press("ArrowRight", "q");
+    await editor.isBackIn("columns.log");
+    const changes = await editor.watch();
+    await editor.press("Control+z");
+    await eventually(async () => assert.ok((await changes()).length > 0));
+    await editor.shows(text);
+    await editor.press("Control+z");
+    await editor.shows(text.slice(1));
+  });
+
   it("keeps the picture as one undo step, whatever the cursor did", async () => {
     await startBlinker(editor, "kept.log");
     await editor.page.locator(".view-line", { hasText: "below" }).click();
@@ -108,6 +127,14 @@ export default function inFile(editor) {
     assert.equal(await editor.text(), STANDING);
     await editor.press("Control+z");
     await editor.shows(BLINKER);
+    await editor.press("Control+z");
+    await becomes(() => editor.isDirty(), false);
+    assert.equal(await editor.text(), BLINKER);
+    await editor.press("Control+Shift+z");
+    await becomes(() => editor.isDirty(), true);
+    await editor.shows(BLINKER);
+    await editor.press("Control+Shift+z");
+    await editor.shows(STANDING);
   });
 
   it("gives the text back when the line ends change", async () => {

@@ -32,7 +32,8 @@ export class Editor {
   }
 
   async launch({ vsix, settings, viewport = { width: 1280, height: 800 } } = {}) {
-    this.server.configure(settings);
+    this.settings = settings;
+    this.configure();
     await this.server.install(vsix);
     await this.server.start();
     this.browser = await chromium.launch({ executablePath: this.tools.chromium });
@@ -42,6 +43,12 @@ export class Editor {
     });
     this.context.setDefaultTimeout(PATIENCE_MS);
     await this.openWindow();
+  }
+
+  /** Changes settings until the next `reset`. VS Code takes a moment to notice. */
+  configure(changes) {
+    this.changes = changes;
+    this.server.configure({ ...this.settings, ...changes });
   }
 
   async openWindow() {
@@ -193,7 +200,7 @@ export class Editor {
   }
 
   async start() {
-    await this.command("Life: Start");
+    await this.press("F6");
     await becomes(() => this.prompt(), /^Continue\?/);
   }
 
@@ -208,6 +215,23 @@ export class Editor {
         .map((line) => line.textContent.replaceAll("\u00a0", " "))
         .join("\n"),
     );
+  }
+
+  /** Returns a function that gives each text that the editor has drawn from now on. */
+  async watch() {
+    const seen = await this.page.locator(".editor-instance .view-lines").evaluateHandle((lines) => {
+      const texts = [];
+      const draw = () =>
+        texts.push(
+          [...lines.children]
+            .sort((one, other) => parseInt(one.style.top) - parseInt(other.style.top))
+            .map((line) => line.textContent.replaceAll("\u00a0", " "))
+            .join("\n"),
+        );
+      new MutationObserver(draw).observe(lines, { childList: true, subtree: true });
+      return texts;
+    });
+    return () => seen.jsonValue();
   }
 
   shows(expected) {
@@ -254,8 +278,8 @@ export class Editor {
 
   /** Closes every tab without saving, and clears the notifications. */
   async reset() {
-    await this.press("Escape", "Escape");
-    if ((await this.notices()) !== "") await this.command("Notifications: Clear All Notifications");
+    if (this.changes) this.configure();
+    await this.press("Escape", "Escape", "F7");
     const tabs = this.page.locator(".editor-group-container .tab");
     const discard = this.page.getByRole("button", { name: "Don't Save" });
     await eventually(async () => {

@@ -19,6 +19,7 @@ import { pack } from "../../scripts/pack.mjs";
 
 const SETTINGS = {
   "chat.disableAIFeatures": true,
+  "editor.cursorBlinking": "solid",
   "editor.minimap.enabled": false,
   "editor.experimentalEditContextEnabled": false,
   "extensions.autoCheckUpdates": false,
@@ -37,6 +38,12 @@ const SETTINGS = {
   "workbench.startupEditor": "none",
   "workbench.tips.enabled": false,
 };
+
+/** The palette takes most of a second, so the commands that every test needs have keys. */
+const KEYBINDINGS = [
+  { key: "f6", command: "life-ls.start" },
+  { key: "f7", command: "notifications.clearAll" },
+];
 
 function find(...names) {
   const paths = names.flatMap((name) =>
@@ -84,6 +91,7 @@ export class Server {
     writeFileSync(join(this.root, ".profile"), `PATH="$HOME/bin:$PATH"\n`);
     for (const scope of ["User", "Machine"])
       mkdirSync(join(this.root, "user", scope), { recursive: true });
+    writeFileSync(join(this.root, "user", "User", "keybindings.json"), JSON.stringify(KEYBINDINGS));
   }
 
   /** Installs `vsix`, or else one packed now with the daemon that LIFE_LS names. */
@@ -155,6 +163,14 @@ export class Server {
   /** All that has been written to an output channel. */
   output(channel) {
     return this.files("user/logs", `-${channel}.log`)
+      .map((path) => readFileSync(path, "utf8"))
+      .join("");
+  }
+
+  /** The unsaved texts that VS Code has put by for the next window. */
+  backups() {
+    return this.files("user", "")
+      .filter((path) => /Backups\/.*\/vscode-remote\/[^/.]+$/.test(path))
       .map((path) => readFileSync(path, "utf8"))
       .join("");
   }
