@@ -1,13 +1,12 @@
 /** The `life-ls.*` commands. The manifest says where each appears and which keys run it. */
-import { commands, Disposable, type TextEditor, Uri, window } from "vscode";
+import { commands, Disposable, Uri, window } from "vscode";
 import { PATTERN_LANGUAGES } from "./daemon/client";
 import type { Daemon } from "./daemon/daemon";
-import { nameOf } from "./documents";
 import type { Focus } from "./focus";
 import type { Game } from "./game";
 import type { Keys } from "./keys";
 import { report } from "./messages";
-import type { Patterns } from "./patterns";
+import { openAtCursor, type Patterns } from "./patterns";
 import { askGenerations, askRule } from "./prompts";
 import type { Action } from "./protocol.generated";
 import type { Recovery } from "./recovery/recovery";
@@ -38,48 +37,6 @@ async function start({ focus, starter, daemon, keys }: Parts): Promise<void> {
   await (isWholePattern
     ? keys.starting(() => openAtCursor(daemon, editor, false))
     : starter.start(editor));
-}
-
-/** Opens the pattern at the cursor, and says whether there is one. */
-async function openAtCursor(
-  daemon: Daemon,
-  { document, selection }: TextEditor,
-  canvas: boolean,
-): Promise<boolean> {
-  const isPatternFile = PATTERN_LANGUAGES.includes(document.languageId);
-  if (!isPatternFile && !daemon.isShared(document)) return false;
-  const { line, character } = selection.active;
-  try {
-    await daemon.share(document);
-    await daemon.command("life.open", {
-      uri: document.uri.toString(),
-      position: { line, character },
-      canvas,
-    });
-    return true;
-  } catch (error) {
-    if (isPatternFile) throw error;
-    return false;
-  }
-}
-
-/** `file` comes from the explorer's menu or a tab's title. */
-async function openCanvas({ focus, daemon, sessions }: Parts, file: unknown): Promise<void> {
-  const editor = window.activeTextEditor;
-  const uri = file instanceof Uri ? file : editor?.document.uri;
-  const isActive = uri?.toString() === editor?.document.uri.toString();
-  const session = isActive
-    ? focus.session
-    : sessions.all.find(({ game }) => game.uri === uri?.toString());
-  const canvases = await focus.loadCanvases();
-  if (session) return canvases.show(session.game, nameOf(session.document.uri));
-  if (isActive && focus.workbench) return canvases.copy(focus.workbench.uri);
-  const isSavedPattern =
-    editor && PATTERN_LANGUAGES.includes(editor.document.languageId) && !editor.document.isDirty;
-  if (uri?.scheme === "file" && (!isActive || isSavedPattern))
-    return canvases.create({ path: uri.fsPath }, nameOf(uri));
-  const source = uri && !isActive ? await window.showTextDocument(uri) : editor;
-  if (!source || !(await openAtCursor(daemon, source, true))) await canvases.create({});
 }
 
 function table(parts: Parts): Record<string, Command> {
@@ -133,7 +90,9 @@ function table(parts: Parts): Record<string, Command> {
       const { uri } = focus;
       if (uri) await (await import("./export")).savePattern(daemon, uri);
     },
-    openCanvas: anywhere((file) => keys.during(() => openCanvas(parts, file))),
+    openCanvas: anywhere((file) =>
+      keys.during(async () => (await import("./canvas/open")).openCanvas(parts, file)),
+    ),
     openWorkbench: anywhere(async () => {
       const { game } = focus;
       game?.act("halt");

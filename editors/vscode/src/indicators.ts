@@ -6,7 +6,7 @@ import { grouped } from "./status";
 import type { Session } from "./text/session";
 
 /** Nobody reads faster, and each update of the status bar takes time from the frames. */
-const COUNTS_INTERVAL_MS = 100;
+const INTERVAL_MS = { halted: 60, playing: 300 };
 
 function counts({ generation, population, births, deaths }: Status): string {
   return (
@@ -35,10 +35,13 @@ export class Indicators {
     this.prompt.name = "Life Prompt";
     this.listener = focus.onChange(() => {
       this.setContexts();
-      this.timer ??= setTimeout(() => {
-        this.timer = undefined;
-        this.draw();
-      }, COUNTS_INTERVAL_MS);
+      this.timer ??= setTimeout(
+        () => {
+          this.timer = undefined;
+          this.draw();
+        },
+        focus.game?.playing ? INTERVAL_MS.playing : INTERVAL_MS.halted,
+      );
     });
   }
 

@@ -1,5 +1,12 @@
 /** Shows the server the documents that may hold patterns, so that ordinary code never starts it. */
-import { Disposable, languages, type TextDocument, window, workspace } from "vscode";
+import {
+  Disposable,
+  languages,
+  type TextDocument,
+  type TextEditor,
+  window,
+  workspace,
+} from "vscode";
 import { PATTERN_LANGUAGES } from "./daemon/client";
 import type { Daemon } from "./daemon/daemon";
 import { report } from "./messages";
@@ -31,6 +38,29 @@ function mayHoldPattern(document: TextDocument): boolean {
   if (PATTERN_LANGUAGES.includes(document.languageId)) return true;
   if ([COPY_SCHEME, "output"].includes(document.uri.scheme)) return false;
   return document.lineCount <= MAX_LINES && SIGN.test(document.getText());
+}
+
+/** Opens the pattern at the cursor, and says whether there is one. */
+export async function openAtCursor(
+  daemon: Daemon,
+  { document, selection }: TextEditor,
+  canvas: boolean,
+): Promise<boolean> {
+  const isPatternFile = PATTERN_LANGUAGES.includes(document.languageId);
+  if (!isPatternFile && !daemon.isShared(document)) return false;
+  const { line, character } = selection.active;
+  try {
+    await daemon.share(document);
+    await daemon.command("life.open", {
+      uri: document.uri.toString(),
+      position: { line, character },
+      canvas,
+    });
+    return true;
+  } catch (error) {
+    if (isPatternFile) throw error;
+    return false;
+  }
 }
 
 export class Patterns {

@@ -1,6 +1,6 @@
 /** Installs the VSIX in DIST into an empty profile with code-server's own defaults, and plays. */
 import assert from "node:assert/strict";
-import { mkdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { test } from "node:test";
 import { becomes, Editor, eventually } from "./support/editor.mjs";
@@ -16,8 +16,7 @@ const editor = new Editor(requireTools("the test of the VSIX"));
 
 test("the VSIX installs, and plays with its own daemon whatever an untrusted folder says", async (context) => {
   context.after(() => editor.dispose());
-  mkdirSync(editor.path(".vscode"));
-  editor.write(".vscode/settings.json", JSON.stringify({ "life-ls.path": editor.path("absent") }));
+  editor.configure({ "life-ls.path": editor.path("absent") });
   const defaults = { "files.autoSave": undefined, "security.workspace.trust.enabled": true };
   await editor.launch({ vsix, settings: defaults });
   await becomes(() => editor.read(".statusbar"), /Restricted Mode/);

@@ -22,7 +22,7 @@ export const PATTERN_LANGUAGES = [
 
 type Wrapper = (work: () => Promise<unknown>) => Promise<unknown>;
 
-const DIAGNOSTIC_DELAY_MS = 250;
+const DIAGNOSTIC_DELAY_MS = { first: 250, again: 1000 };
 
 export function serverSettings(): object {
   const settings = workspace.getConfiguration("life-ls");
@@ -35,14 +35,19 @@ export function serverSettings(): object {
 /** Redrawing Problems, the squiggle and the tab's badge for each frame would halve the frame rate. */
 function calmly(): Middleware["handleDiagnostics"] {
   const latest = new Map<string, () => void>();
+  let shownAt = 0;
   return (uri, diagnostics, next) => {
     if (uri.scheme === NO_DOCUMENT) return;
     const key = uri.toString();
     if (!latest.has(key)) {
-      setTimeout(() => {
-        latest.get(key)?.();
-        latest.delete(key);
-      }, DIAGNOSTIC_DELAY_MS);
+      setTimeout(
+        () => {
+          latest.get(key)?.();
+          latest.delete(key);
+          shownAt = Date.now();
+        },
+        Math.max(DIAGNOSTIC_DELAY_MS.first, shownAt + DIAGNOSTIC_DELAY_MS.again - Date.now()),
+      );
     }
     latest.set(key, () => {
       next(uri, diagnostics);

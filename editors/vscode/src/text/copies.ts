@@ -35,7 +35,9 @@ function copyTabs(): { tab: Tab; uri: Uri }[] {
 /** The manifest turns off, for these languages, all that would wrap a picture or change it. */
 function copyLanguage(languageId: string): string {
   const language = languageId in COLORED ? `life-picture-${languageId}` : "life-picture";
-  const fonts = workspace.getConfiguration("editor", { languageId: language }).get("fontFamily", "");
+  const fonts = workspace
+    .getConfiguration("editor", { languageId: language })
+    .get("fontFamily", "");
   return PROPORTIONAL.test(fonts.split(",")[0] ?? "") ? "life-picture-monospace" : language;
 }
 

@@ -10,7 +10,6 @@ import {
   type TextDocumentChangeEvent,
   type TextDocumentWillSaveEvent,
   TextDocumentSaveReason,
-  TextEdit,
   ThemeColor,
   window,
 } from "vscode";
@@ -24,7 +23,7 @@ import type { Setup } from "../protocol.generated";
 import { Queue } from "../timing";
 import { colorBirths, wantsBirths } from "./births";
 import { fitting, widthOf } from "./columns";
-import { difference, lastLine, Pen } from "./edits";
+import { difference, lastLine, Pen, replaceLine } from "./edits";
 import { overwrite } from "./overwrite";
 import { FIRST_SPEED, Session } from "./session";
 
@@ -200,9 +199,7 @@ export class CopySession extends Session implements View {
       const suspects = this.isSpoiled ? lines.map((_, row) => row) : rows;
       const edits =
         lines.length === this.document.lineCount
-          ? suspects.map((row) =>
-              TextEdit.replace(this.document.lineAt(row).range, lines[row] ?? ""),
-            )
+          ? suspects.map((row) => replaceLine(this.document, row, lines[row] ?? ""))
           : difference(this.document, lines);
       this.isSpoiled = false;
       // An edit is refused when a key got in before it, and that key asks for another painting.

@@ -10,24 +10,15 @@ import {
 } from "vscode";
 import type * as lsp from "vscode-languageclient";
 
-export function toRange({ start, end }: lsp.Range): Range {
-  return new Range(start.line, start.character, end.line, end.character);
-}
-
 /** The last line of a window, which for whole lines ends at the start of the next. */
 export function lastLine({ start, end }: lsp.Range): number {
   return end.character === 0 && end.line > start.line ? end.line - 1 : end.line;
 }
 
-export function toLsp({ start, end }: Range): lsp.Range {
-  return {
-    start: { line: start.line, character: start.character },
-    end: { line: end.line, character: end.character },
-  };
-}
-
 export function toEdits(edits: lsp.TextEdit[]): TextEdit[] {
-  return edits.map(({ range, newText }) => TextEdit.replace(toRange(range), newText));
+  return edits.map(({ range: { start, end }, newText }) =>
+    TextEdit.replace(new Range(start.line, start.character, end.line, end.character), newText),
+  );
 }
 
 /** Whole lines, without the last one's line break. */
@@ -44,6 +35,17 @@ export async function applyEdits(document: TextDocument, edits: TextEdit[]): Pro
 
 export function replaceText(document: TextDocument, text: string): Promise<boolean> {
   return applyEdits(document, difference(document, text.split(/\r\n?|\n/)));
+}
+
+/**
+ * Leaves the last character alone if it can. A line that is replaced whole loses its tokens, and is
+ * drawn a second time when the grammar has given them back.
+ */
+export function replaceLine(document: TextDocument, line: number, text: string): TextEdit {
+  const old = document.lineAt(line).text;
+  const kept = /[\t*]$/.test(old) && old.at(-1) === text.at(-1) ? 1 : 0;
+  const range = new Range(line, 0, line, old.length - kept);
+  return TextEdit.replace(range, text.slice(0, text.length - kept));
 }
 
 /** The edit that gives the document these lines, leaving alone those at either end that match. */

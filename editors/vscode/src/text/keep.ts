@@ -5,7 +5,7 @@ import { isWritable, nameOf, showAsNew, usesJournal } from "../documents";
 import { inform } from "../messages";
 import { within } from "../timing";
 import type { Drawing } from "./copy";
-import { applyEdits, difference, lineRange, toLsp } from "./edits";
+import { applyEdits, difference, lineRange } from "./edits";
 import { PATIENCE_MS } from "./session";
 
 /** The user's document as the game found it. */
@@ -50,7 +50,11 @@ export async function keepPicture(
   }
 
   const range = hasChanged ? undefined : lineRange(document, top, bottom);
-  const entry = { uri: uri.toString(), text: document.getText(), range: range && toLsp(range) };
+  const entry = {
+    uri: uri.toString(),
+    text: document.getText(),
+    range: range && { start: range.start, end: range.end },
+  };
   const { id } = usesJournal(document)
     ? await within(PATIENCE_MS, daemon.request("life/journal", entry))
     : { id: null };

@@ -82,19 +82,14 @@ export default function copies(editor) {
     assert.equal(editor.server.recover(editor.path("changed.txt")), `x${BLINKER}`);
   });
 
-  it("says that Save saved nothing", async () => {
+  it("saves nothing for Save, and the text with no byte order mark for Save As", async () => {
     await startBlinker(editor, "saved.txt");
     await editor.press("Control+s");
     await becomes(() => editor.notices(), /Nothing was saved/);
-    assert.equal(editor.disk("saved.txt"), BLINKER);
-  });
-
-  it("writes the text, with no byte order mark, when the copy is saved under a name", async () => {
-    await startBlinker(editor, "source.txt");
-    await editor.press("Control+Shift+s");
+    await editor.command("File: Save As...");
     await editor.saveAs("named.txt");
     await becomes(() => editor.disk("named.txt"), BLINKER);
-    assert.equal(editor.disk("source.txt"), BLINKER);
+    assert.equal(editor.disk("saved.txt"), BLINKER);
   });
 
   it("replaces a proportional font", async () => {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { it } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { becomes, eventually } from "../support/editor.mjs";
+import { becomes, eventually, STARTING_MS } from "../support/editor.mjs";
 import { BLINKER, LYING, seeded, SOURCE, startBlinker } from "../support/texts.mjs";
 
 /** KILLS sets how many times the daemon is killed; the editor is killed a fifth as often. */
@@ -67,38 +67,20 @@ export default function faults(editor) {
     await editor.shows(`x${LYING}`);
   });
 
-  it("opens the drafts and obeys the notes that version 0.1.0 stored", async () => {
-    // A window that closes during a game in the file leaves the picture as unsaved text.
+  /** Leaves what a game in the file did under version 0.1.0, and returns what that stored. */
+  async function playAsReleased() {
     await editor.open("noted.txt", BLINKER);
     await editor.select(2, 1);
     await editor.keyboard.insertText(" ***\n");
-    await editor.shows(LYING);
-    await eventually(() => assert.match(server.backups(), /\*{3}/));
+    await eventually(() => assert.match(server.backups(), /^above\n\n \*{3}\n/m));
     const uri = `file://${editor.path("noted.txt")}`;
     const note = { uri, first: 1, last: 4, text: "\n abc\n\nbelow", surroundings: "6\nabove\n" };
-    await editor.page.goto(new URL("/healthz", server.url).href);
-    await editor.page.evaluate(
-      async (state) => {
-        const done = (request) =>
-          new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
-        for (const { name } of await indexedDB.databases()) {
-          if (!name.startsWith("vscode-web-state-db-") || name.includes("global")) continue;
-          const database = await done(indexedDB.open(name));
-          const table = database.transaction("ItemTable", "readwrite").objectStore("ItemTable");
-          await done(table.put(state, "life-ls.life-ls"));
-        }
-      },
-      JSON.stringify({ drafts: ["typed on a copy"], games: [note] }),
-    );
-    await editor.page.close();
-    await editor.openWindow();
-    await becomes(() => editor.notices(), /What you typed there is in a new document/);
-    await editor.shows("typed on a copy");
-    await editor.open("noted.txt");
-    await editor.shows(BLINKER);
-  });
+    return { drafts: ["typed on a copy"], games: [note] };
+  }
 
-  it("puts back or offers the text when the editor is killed at a random moment", async () => {
+  // Each new window takes long, so the first also has to read what the release stored.
+  it("recovers after the editor is killed at a random moment, also from 0.1.0", async () => {
+    let released = await playAsReleased();
     for (let round = 0; round < KILLS / 5; round++) {
       const name = `editor${round}.log`;
       await editor.open(name, SOURCE);
@@ -109,7 +91,15 @@ export default function faults(editor) {
       assert.equal(editor.disk(name), SOURCE);
 
       await server.start();
+      if (released) await editor.store(released);
       await editor.openWindow();
+      if (released) {
+        await becomes(() => editor.notices(), /What you typed there is in a new/, STARTING_MS);
+        await editor.page.locator(".tab", { hasText: "typed on a copy" }).waitFor();
+        await editor.open("noted.txt");
+        await editor.shows(BLINKER);
+        released = undefined;
+      }
       await editor.open(name);
       const offer = editor.page.getByRole("button", { name: "Recover Text", exact: true });
       await eventually(async () => {

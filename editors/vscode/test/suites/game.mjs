@@ -15,7 +15,7 @@ const ALWAYS = ["Help", "Open Canvas", "Open Workbench", "Recover Text…", "Res
 
 /** What every configuration must do alike. */
 function mainGame(editor, extension) {
-  it("steps, pauses for Overwrite mode and quits, and the file sees none of it", async () => {
+  it("steps, overwrites and quits unseen by the file, and then keeps as one undo step", async () => {
     const name = `main.${extension}`;
     await startBlinker(editor, name);
     const written = statSync(editor.path(name)).mtimeMs;
@@ -42,11 +42,8 @@ function mainGame(editor, extension) {
     assert.equal(await editor.text(), BLINKER);
     assert.equal(await editor.isDirty(), false);
     assert.equal(statSync(editor.path(name)).mtimeMs, written);
-  });
 
-  it("keeps the picture as one undo step", async () => {
-    const name = `keep.${extension}`;
-    await startBlinker(editor, name);
+    await editor.start();
     await editor.press("3", "y");
     await editor.shows(STANDING);
     await editor.press("Shift+K");
@@ -111,9 +108,7 @@ export default function game(editor) {
     editor.server.signalDaemons("SIGCONT");
     await becomes(() => editor.prompt(), /^Step 7/);
     assert.ok((await editor.generation()) <= 20);
-    await eventually(async () =>
-      assert.ok([1, 2, 3, 4].includes(new Set(await frames()).size)),
-    );
+    await eventually(async () => assert.ok([1, 2, 3, 4].includes(new Set(await frames()).size)));
     await editor.screenshot("a game on source code");
     await editor.press("Escape");
     await editor.shows(SOURCE);

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { statSync } from "node:fs";
 import { it } from "node:test";
-import { becomes, eventually } from "../support/editor.mjs";
+import { becomes, eventually, STARTING_MS } from "../support/editor.mjs";
 import { BLINKER, LYING, SOURCE, STANDING, startBlinker } from "../support/texts.mjs";
 
 /** The tests' settings ask to play in the file for logs, INI and YAML. */
@@ -62,8 +62,9 @@ export default function inFile(editor) {
   });
 
   it("gives the text back before a file is renamed", async () => {
-    await startBlinker(editor, "before.log");
-    await editor.page.locator(".explorer-item", { hasText: "before.log" }).click();
+    // The explorer draws only the rows in view, so the name is one that sorts first.
+    await startBlinker(editor, "0.log");
+    await editor.page.locator(".explorer-item", { hasText: "0.log" }).click();
     await editor.press("F2");
     await editor.page.locator(".explorer-item input").fill("after.log");
     await editor.press("Enter");
@@ -167,7 +168,7 @@ export default function inFile(editor) {
     await becomes(() => editor.prompt(), /^Continue/);
     await editor.press("p");
     await editor.reload();
-    await editor.shows(`x\n${BLINKER}`);
+    await editor.shows(`x\n${BLINKER}`, STARTING_MS);
     await becomes(async () => (await editor.read(".tab")).includes("Life on"), false);
     assert.equal(editor.disk("reloaded.log"), BLINKER);
     assert.equal(editor.disk("reloaded.css"), BLINKER);

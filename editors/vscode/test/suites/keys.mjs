@@ -34,7 +34,11 @@ const KEY_NAMES = {
   "shift+k": "K",
   "shift+/": "?",
 };
-const ACTION_NAMES = { restore: "quit", openCanvas: "canvas", openWorkbench: "workbench" };
+const ACTION_NAMES = {
+  restore: "quit",
+  openCanvas: "canvas",
+  openWorkbench: "workbench",
+};
 
 async function tableOfActions(env) {
   const server = spawn(process.env.LIFE_LS, ["serve"], { env });
@@ -83,7 +87,7 @@ export default function keys(editor) {
       await editor.open(name, SOURCE);
       for (let round = 0; round < ROUNDS; round++) {
         await (round % 2 === 0 ? editor.select(3, 8) : editor.press("Control+Home"));
-        await editor.command("Life: Start");
+        await (round % 2 === 0 ? editor.fromPalette("Life: Start") : editor.command("Life: Start"));
         await mash(PLAYING_KEYS, 25);
         await becomes(() => editor.counts(), /Generation/);
         await editor.press("q");

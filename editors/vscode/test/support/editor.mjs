@@ -5,12 +5,15 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright-core";
 import { Server } from "./server.mjs";
+import { shortcutOf } from "./shortcuts.mjs";
 
 const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 30_000);
+/** For a new window, and for the extension in it. */
+export const STARTING_MS = 4 * PATIENCE_MS;
 
 /** Retries `check` until it stops throwing. */
 export async function eventually(check, patience = PATIENCE_MS) {
-  for (const deadline = Date.now() + patience; ; await sleep(40)) {
+  for (const deadline = Date.now() + patience; ; await sleep(60)) {
     try {
       return await check();
     } catch (error) {
@@ -20,9 +23,9 @@ export async function eventually(check, patience = PATIENCE_MS) {
 }
 
 /** Waits until `read` gives `expected`, or something that matches it. */
-export function becomes(read, expected) {
+export function becomes(read, expected, patience) {
   const compare = expected instanceof RegExp ? assert.match : assert.deepEqual;
-  return eventually(async () => compare(await read(), expected));
+  return eventually(async () => compare(await read(), expected), patience);
 }
 
 export class Editor {
@@ -32,8 +35,7 @@ export class Editor {
   }
 
   async launch({ vsix, settings, viewport = { width: 1280, height: 800 } } = {}) {
-    this.settings = settings;
-    this.configure();
+    this.server.configure(settings);
     await this.server.install(vsix);
     await this.server.start();
     this.browser = await chromium.launch({ executablePath: this.tools.chromium });
@@ -48,20 +50,20 @@ export class Editor {
   /** Changes settings until the next `reset`. VS Code takes a moment to notice. */
   configure(changes) {
     this.changes = changes;
-    this.server.configure({ ...this.settings, ...changes });
+    this.write(".vscode/settings.json", JSON.stringify(changes ?? {}));
   }
 
   async openWindow() {
     this.page = await this.context.newPage();
     this.keyboard = this.page.keyboard;
     this.page.on("dialog", (dialog) => dialog.accept());
-    await this.page.goto(this.server.url.href, { timeout: 4 * PATIENCE_MS });
+    await this.page.goto(this.server.url.href, { timeout: STARTING_MS });
     await this.loaded();
   }
 
   /** VS Code objects to a reload until it has backed up unsaved text, and is overruled. */
   async reload() {
-    const loading = this.page.waitForEvent("load", { timeout: 4 * PATIENCE_MS });
+    const loading = this.page.waitForEvent("load", { timeout: STARTING_MS });
     await this.command("Developer: Reload Window");
     await loading;
     await this.loaded();
@@ -71,7 +73,24 @@ export class Editor {
     await this.page
       .locator(".explorer-folders-view, .view-line")
       .first()
-      .waitFor({ timeout: 4 * PATIENCE_MS });
+      .waitFor({ timeout: STARTING_MS });
+  }
+
+  /** Sets the extension's stored state, while no window is open. */
+  async store(state) {
+    const page = await this.context.newPage();
+    await page.goto(new URL("/healthz", this.server.url).href);
+    await page.evaluate(async (text) => {
+      const event = (target, name) => new Promise((done) => target.addEventListener(name, done));
+      for (const { name } of await indexedDB.databases()) {
+        if (!name.startsWith("vscode-web-state-db-") || name.includes("global")) continue;
+        const { target } = await event(indexedDB.open(name), "success");
+        const transaction = target.result.transaction("ItemTable", "readwrite");
+        transaction.objectStore("ItemTable").put(text, "life-ls.life-ls");
+        await event(transaction, "complete");
+      }
+    }, JSON.stringify(state));
+    await page.close();
   }
 
   async dispose() {
@@ -103,6 +122,11 @@ export class Editor {
   }
 
   command(title) {
+    const key = shortcutOf(title);
+    return key ? this.press(key) : this.fromPalette(title);
+  }
+
+  fromPalette(title) {
     return this.choose("F1", `>${title}`, title);
   }
 
@@ -152,7 +176,8 @@ export class Editor {
   /** Answers a dialog that asks where to save, once it has listed its folder. */
   async saveAs(name) {
     const busy = this.page.locator(".quick-input-progress.active");
-    await this.row("..").waitFor();
+    await this.page.getByLabel("Folder path").first().waitFor();
+    await becomes(() => this.input.inputValue(), /^\//);
     await busy.waitFor({ state: "detached" });
     await this.input.fill(this.path(name));
     await busy.waitFor({ state: "detached" });
@@ -194,23 +219,32 @@ export class Editor {
 
   /** Types a key of the game once the extension has heard of a cursor move, as it has for a person. */
   async typesAgain(key, expected) {
-    await sleep(500);
-    await this.press(key);
+    const before = await this.text();
+    // Each key that is ignored prolongs a guard that the move has not ended.
+    await eventually(async () => {
+      await this.press(key);
+      await this.drawn();
+      assert.notEqual(await this.text(), before);
+    });
     await this.shows(expected);
   }
 
+  drawn() {
+    return this.page.evaluate(
+      () => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))),
+    );
+  }
+
   async start() {
-    await this.press("F6");
-    await becomes(() => this.prompt(), /^Continue\?/);
+    await this.command("Life: Start");
+    await becomes(() => this.prompt(), /^Continue\?/, STARTING_MS);
   }
 
   /** The lines on screen in the active editor, or in the first. */
   async text(group = ".active") {
-    const lines = this.page
-      .locator(`.editor-group-container${group} .editor-instance .view-lines`)
-      .first();
-    return lines.evaluate((all) =>
-      [...all.children]
+    const lines = this.page.locator(`.editor-group-container${group} .editor-instance .view-lines`);
+    return lines.evaluateAll(([first]) =>
+      [...(first?.children ?? [])]
         .sort((one, other) => parseInt(one.style.top) - parseInt(other.style.top))
         .map((line) => line.textContent.replaceAll("\u00a0", " "))
         .join("\n"),
@@ -234,8 +268,8 @@ export class Editor {
     return () => seen.jsonValue();
   }
 
-  shows(expected) {
-    return becomes(() => this.text(), expected);
+  shows(expected, patience) {
+    return becomes(() => this.text(), expected, patience);
   }
 
   /** The text of all that `selector` finds, or nothing. */
@@ -279,7 +313,8 @@ export class Editor {
   /** Closes every tab without saving, and clears the notifications. */
   async reset() {
     if (this.changes) this.configure();
-    await this.press("Escape", "Escape", "F7");
+    await this.press("Escape");
+    if ((await this.notices()) !== "") await this.command("Notifications: Clear All Notifications");
     const tabs = this.page.locator(".editor-group-container .tab");
     const discard = this.page.getByRole("button", { name: "Don't Save" });
     await eventually(async () => {

@@ -16,6 +16,7 @@ import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { pack } from "../../scripts/pack.mjs";
+import { KEYBINDINGS } from "./shortcuts.mjs";
 
 const SETTINGS = {
   "chat.disableAIFeatures": true,
@@ -38,12 +39,6 @@ const SETTINGS = {
   "workbench.startupEditor": "none",
   "workbench.tips.enabled": false,
 };
-
-/** The palette takes most of a second, so the commands that every test needs have keys. */
-const KEYBINDINGS = [
-  { key: "f6", command: "life-ls.start" },
-  { key: "f7", command: "notifications.clearAll" },
-];
 
 function find(...names) {
   const paths = names.flatMap((name) =>
@@ -86,7 +81,7 @@ export class Server {
       "--extensions-dir",
       join(this.root, "extensions"),
     ];
-    mkdirSync(this.folder);
+    mkdirSync(join(this.folder, ".vscode"), { recursive: true });
     // The extension host takes its PATH from a login shell.
     writeFileSync(join(this.root, ".profile"), `PATH="$HOME/bin:$PATH"\n`);
     for (const scope of ["User", "Machine"])

@@ -7,8 +7,20 @@ const TIDY = {
   "files.insertFinalNewline": true,
 };
 
+/** What no test looks at, and takes time to draw. */
+const SPARE = {
+  "breadcrumbs.enabled": false,
+  "explorer.autoReveal": false,
+  "window.commandCenter": false,
+  "workbench.activityBar.location": "hidden",
+  "workbench.iconTheme": null,
+  "workbench.layoutControl.enabled": false,
+  "workbench.localHistory.enabled": false,
+};
+
 /** A file's extension chooses its configuration, so that one editor serves for all. */
 export const SETTINGS = {
+  ...SPARE,
   "[css]": { ...TIDY, "files.autoSave": "afterDelay" },
   "[less]": TIDY,
   "[log]": { "life-ls.playIn": "file" },

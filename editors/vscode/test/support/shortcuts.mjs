@@ -1,0 +1,25 @@
+/** The palette takes a second, so commands that a test only needs on its way have keys. */
+const COMMANDS = {
+  "Change End of Line Sequence": "workbench.action.editor.changeEOL",
+  "File: New Untitled Text File": "workbench.action.files.newUntitledFile",
+  "File: Save As...": "workbench.action.files.saveAs",
+  "File: Save without Formatting": "workbench.action.files.saveWithoutFormatting",
+  "Fold All": "editor.foldAll",
+  "Format Document": "editor.action.formatDocument",
+  "Life: Restart Server": "life-ls.restartServer",
+  "Life: Restore Text": "life-ls.restore",
+  "Life: Start": "life-ls.start",
+  "Notifications: Clear All Notifications": "notifications.clearAll",
+  "View: Close Editor": "workbench.action.closeActiveEditor",
+};
+const LETTERS = "abcdefghijklmnopqrstuvwxyz";
+
+export const KEYBINDINGS = Object.values(COMMANDS).map((command, index) => ({
+  key: `ctrl+alt+${LETTERS[index]}`,
+  command,
+}));
+
+export function shortcutOf(title) {
+  const letter = LETTERS[Object.keys(COMMANDS).indexOf(title)];
+  return letter && `Control+Alt+${letter}`;
+}
