@@ -74,6 +74,8 @@ export class Editor {
       .locator(".explorer-folders-view, .view-line")
       .first()
       .waitFor({ timeout: STARTING_MS });
+    // A window that is still starting is too busy to take keys in good time.
+    await this.page.evaluate(() => new Promise((resolve) => requestIdleCallback(resolve)));
   }
 
   /** Sets the extension's stored state, while no window is open. */
@@ -142,7 +144,7 @@ export class Editor {
       // Until the query has filtered the list, its rows may yet change places.
       await this.row(label).locator(".highlight").first().waitFor({ timeout });
       await this.pick(label, timeout);
-    });
+    }, STARTING_MS);
   }
 
   /** Takes an entry of the quick pick that is opening. */
@@ -175,12 +177,11 @@ export class Editor {
 
   /** Answers a dialog that asks where to save, once it has listed its folder. */
   async saveAs(name) {
-    const busy = this.page.locator(".quick-input-progress.active");
     await this.page.getByLabel("Folder path").first().waitFor();
-    await becomes(() => this.input.inputValue(), /^\//);
-    await busy.waitFor({ state: "detached" });
+    // It suggests a name only then.
+    await becomes(() => this.input.inputValue(), /^\/.*[^/]$/);
     await this.input.fill(this.path(name));
-    await busy.waitFor({ state: "detached" });
+    await this.row("..").waitFor();
     await this.keyboard.press("Enter");
   }
 
