@@ -8,6 +8,8 @@ import { build } from "esbuild";
 const SOURCE = join(import.meta.dirname, "..");
 const PROJECT = join(SOURCE, "..", "..");
 const COPIED = ["README.md", "icon.png", "syntaxes", "webview/canvas.html", "webview/canvas.css"];
+/** Asterisks, or letters with the mark that src/text/copy.ts ends them with. */
+const PICTURE_ROW = { match: "^[ *]+$|^.* \\t$", name: "meta.life-picture" };
 
 async function licences(folder) {
   const names = (await readdir(folder)).filter((name) => /^licen[cs]e/i.test(name));
@@ -41,11 +43,12 @@ async function addCopyLanguages({ languages, grammars, configurationDefaults }, 
     const language = `life-picture-${name}`;
     const scopeName = `source.life.copy.${name}`;
     const path = `./syntaxes/copy-${name}.json`;
-    const patterns = [{ match: "^[ *]+$" }, { include: scope }];
-    await writeFile(join(stage, path), JSON.stringify({ scopeName, patterns }));
+    const injections = { [`L:${scopeName}`]: { patterns: [PICTURE_ROW] } };
+    const grammar = { scopeName, injections, patterns: [{ include: scope }] };
+    await writeFile(join(stage, path), JSON.stringify(grammar));
     const configuration = scope.startsWith("source") ? "./syntaxes/brackets.json" : undefined;
     languages.push({ id: language, aliases: [], configuration });
-    grammars.push({ language, scopeName, path });
+    grammars.push({ language, scopeName, path, unbalancedBracketScopes: [PICTURE_ROW.name] });
     configurationDefaults[`[${language}]`] = configurationDefaults["[life-picture]"];
   }
   languages.push({ id: "life-picture-monospace", aliases: [] });

@@ -5,11 +5,12 @@ import type { Daemon } from "./daemon/daemon";
 import type { Focus } from "./focus";
 import type { Game } from "./game";
 import type { Keys } from "./keys";
-import { report } from "./messages";
+import { inform, report } from "./messages";
 import { openAtCursor, type Patterns } from "./patterns";
 import { askGenerations, askRule } from "./prompts";
 import type { Action } from "./protocol.generated";
 import type { Recovery } from "./recovery/recovery";
+import { CopySession } from "./text/copy";
 import type { Sessions } from "./text/sessions";
 import type { Starter } from "./text/starter";
 
@@ -44,8 +45,11 @@ function table(parts: Parts): Record<string, Command> {
   /** A key that was held down may arrive after its game has ended, and then does nothing. */
   const inGame =
     (command: (game: Game, key: unknown) => unknown): Command =>
-    (key) =>
-      focus.game?.ended === false ? command(focus.game, key) : keys.absorb(key);
+    async (key) => {
+      if (focus.game?.ended !== false) keys.absorb(key);
+      else if (focus.session?.endsOnAnyKey) await focus.session.restore();
+      else await command(focus.game, key);
+    };
   /** These commands also work with no game, but their keys, which pass their names, do not. */
   const anywhere =
     (command: Command): Command =>
@@ -60,6 +64,16 @@ function table(parts: Parts): Record<string, Command> {
 
   return {
     start: () => start(parts),
+    startPlaying: async () => {
+      await start(parts);
+      await parts.starter.opening;
+      focus.game?.act("play");
+    },
+    screensaver: () => {
+      const editor = window.activeTextEditor;
+      if (!editor || focus.session) throw new Error("Open some text with no game on it first.");
+      return parts.starter.screensaver(editor, false);
+    },
     step: atPrompt("step"),
     stepBack: atPrompt("stepBack"),
     stepN: inGame(async (game) => {
@@ -77,10 +91,15 @@ function table(parts: Parts): Record<string, Command> {
     pause: inGame(() => focus.session?.pause()),
     erase: act("erase"),
     setRule: inGame(async (game) => {
-      const argument = await askRule(game.status?.rule);
+      const argument = await askRule(await daemon.request("life/rules", null), game.status?.rule);
       if (argument) game.act("setRule", { argument });
     }),
-    restore: inGame(() => focus.session?.quit()),
+    nextLook: inGame((game) => {
+      if (focus.session instanceof CopySession) game.act("look");
+      else inform("Only a copy can show letters or blocks. Set life-ls.playIn to auto for one.");
+    }),
+    // Keys and buttons pass an argument. A program passes none, and expects the text at once.
+    restore: inGame((_, key) => focus.session?.quit(key !== undefined)),
     keep: inGame(() => focus.session?.keep()),
     copyAs: async () => {
       const { uri } = focus;
@@ -90,6 +109,10 @@ function table(parts: Parts): Record<string, Command> {
       const { uri } = focus;
       if (uri) await (await import("./export")).savePattern(daemon, uri);
     },
+    saveGif: inGame(async (game) => {
+      game.act("halt");
+      await (await import("./export")).saveGif(daemon, game.uri);
+    }),
     openCanvas: anywhere((file) =>
       keys.during(async () => (await import("./canvas/open")).openCanvas(parts, file)),
     ),

@@ -1,8 +1,9 @@
 /** Getting a universe out: to the clipboard, or to a file. */
 import { homedir } from "node:os";
-import { env, Uri, window } from "vscode";
+import { env, ProgressLocation, Uri, window } from "vscode";
 import type { Daemon } from "./daemon/daemon";
 import { nameOf, workingFolder } from "./documents";
+import { isLight, syntaxColors } from "./text/theme";
 
 const FORMATS = [
   { label: "Picture", format: "text" },
@@ -14,6 +15,9 @@ const FORMATS = [
   { label: "Bell", format: "bell" },
   { label: "apgcode", format: "apgcode" },
 ];
+/** A GIF's background, its text, and its cells just born. */
+const DARK = ["#1f1f1f", "#cccccc", "#ffd166"] as const;
+const LIGHT = ["#ffffff", "#3b3b3b", "#e8710a"] as const;
 const NOTICE_MS = 4000;
 
 export async function exportText(daemon: Daemon, uri: string, format: string): Promise<string> {
@@ -27,13 +31,32 @@ export async function copyPattern(daemon: Daemon, uri: string): Promise<void> {
   window.setStatusBarMessage(`Copied as ${choice.label}`, NOTICE_MS);
 }
 
-export async function savePattern(daemon: Daemon, uri: string): Promise<void> {
-  const file = await window.showSaveDialog({
-    title: "Save the universe; the extension chooses the format",
-    defaultUri: Uri.joinPath(workingFolder() ?? Uri.file(homedir()), "pattern.rle"),
-  });
+/** The dialog asks before it replaces a file. */
+async function saveAs(
+  name: string,
+  title: string,
+  write: (path: string) => Promise<unknown>,
+): Promise<void> {
+  const defaultUri = Uri.joinPath(workingFolder() ?? Uri.file(homedir()), name);
+  const file = await window.showSaveDialog({ title, defaultUri });
   if (!file) return;
-  if (file.scheme !== "file") throw new Error("A pattern can only be saved where the server runs.");
-  await daemon.request("life/save", { uri, path: file.fsPath });
+  if (file.scheme !== "file") throw new Error("It can only be saved where the server runs.");
+  const progress = { location: ProgressLocation.Window, title: "Saving" };
+  await window.withProgress(progress, () => write(file.fsPath));
   window.setStatusBarMessage(`Saved ${nameOf(file)}`, NOTICE_MS);
+}
+
+export function savePattern(daemon: Daemon, uri: string): Promise<void> {
+  return saveAs("pattern.rle", "Save the universe; the extension chooses the format", (path) =>
+    daemon.request("life/save", { uri, path }),
+  );
+}
+
+export function saveGif(daemon: Daemon, uri: string): Promise<void> {
+  const [background, text, born] = isLight() ? LIGHT : DARK;
+  const syntax = syntaxColors().map((color) => /^#[\da-f]{6}/i.exec(color ?? "")?.[0] ?? null);
+  const palette = [text, text, born, ...syntax];
+  return saveAs("life.gif", "Save a GIF of the game", (path) =>
+    daemon.request("life/saveGif", { uri, path, background, palette }),
+  );
 }

@@ -10,6 +10,7 @@ import { Patterns } from "./patterns";
 import { reopenDrafts } from "./recovery/drafts";
 import { Notes } from "./recovery/notes";
 import { Recovery } from "./recovery/recovery";
+import { watchIdleness } from "./screensaver";
 import { Copies, COPY_SCHEME } from "./text/copies";
 import { Sessions } from "./text/sessions";
 import { Starter } from "./text/starter";
@@ -38,6 +39,7 @@ export function activate({ extensionUri, subscriptions, workspaceState }: Extens
     }),
     registerCommands({ extensionUri, daemon, sessions, keys, starter, recovery, patterns, focus }),
     new Indicators(focus),
+    watchIdleness(sessions, starter),
     sessions,
     keys,
     recovery,

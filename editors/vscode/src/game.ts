@@ -1,20 +1,23 @@
 /** A game in the server: sends what the user did, in order, and shows the frames that come back. */
 import { EventEmitter } from "vscode";
 import type { Daemon } from "./daemon/daemon";
-import { report } from "./messages";
+import { inform, report } from "./messages";
 import { type Arguments, failedWith, Failure, type Frame, type GameCommand } from "./protocol";
 import type { Action, Input, Report, Status, Surface, Target } from "./protocol.generated";
+import { wantsBirths } from "./text/colors";
 import { Queue } from "./timing";
 
 /** Something that shows a game: its text, or a canvas. */
 export interface View {
   readonly visible: boolean;
-  readonly wantsBirths?: boolean;
   /** Settles when the view can take another frame. */
   show(frame: Frame): Promise<void>;
 }
 
-type Call = (target: Target) => Promise<Frame>;
+/** `quit` is sent only to rewind. */
+const MANNERS = { dialect: "vscode", rewind: true } as const;
+
+export type Call = (target: Target) => Promise<Frame>;
 
 export class Game {
   private readonly changed = new EventEmitter<void>();
@@ -72,13 +75,13 @@ export class Game {
       const batch = { surface, inputs };
       this.enqueue((target) => {
         if (this.batch === batch) this.batch = undefined;
-        return this.daemon.command("life.input", { ...target, ...batch, dialect: "vscode" });
+        return this.daemon.command("life.input", { ...target, ...batch, ...MANNERS });
       }).catch(report);
       this.batch = batch;
     }
     // The server cancels a long step for these, so they must not wait for its answer.
     const halts = (input: Input): boolean =>
-      input.type === "action" && ["halt", "playOrHalt"].includes(input.action);
+      input.type === "action" && ["halt", "playOrHalt", "quit"].includes(input.action);
     if (inputs.some(halts)) void this.hurry();
   }
 
@@ -124,7 +127,7 @@ export class Game {
   private async ask(call: Call, attempts = 3): Promise<Frame | undefined> {
     if (this.ended) return undefined;
     try {
-      return await call({ uri: this.uri, born: [...this.views].some((view) => view.wantsBirths) });
+      return await call({ uri: this.uri, born: wantsBirths() });
     } catch (error) {
       if (failedWith(error, Failure.cancelled)) return undefined;
       if (failedWith(error, Failure.windowChanged) && attempts > 1)
@@ -137,10 +140,11 @@ export class Game {
   private async show(frame: Frame | undefined, isLast: boolean): Promise<void> {
     if (!frame || this.ended) return;
     if (frame.report) {
-      const { nextFrameMs, error } = (this.report = frame.report);
+      const { nextFrameMs, error, ending } = (this.report = frame.report);
       clearTimeout(this.nextFrame);
       if (nextFrameMs !== undefined) this.nextFrame = setTimeout(() => this.send([]), nextFrameMs);
       if (error) report(error);
+      if (ending) inform(ending);
     }
     if (!isLast) return;
     this.drawing = Promise.all([...this.views].map((view) => view.show(frame)));

@@ -15,7 +15,8 @@ function counts({ generation, population, births, deaths }: Status): string {
   );
 }
 
-function prompt({ prompting, game: { report } }: Session): string {
+function prompt({ prompting, endsOnAnyKey, game: { report } }: Session): string {
+  if (endsOnAnyKey) return report?.prompt ?? "";
   if (!prompting) return "$(edit) Life is paused: Escape resumes, then q quits";
   if (report?.count !== undefined) return `Step ${report.count}? y forward, b back`;
   if (report?.playing) return `$(play) ${report.speedLabel} · p halt · +/- speed`;

@@ -1,5 +1,6 @@
 /** The questions that commands ask. They stay open when a canvas that has just loaded takes the focus. */
 import { window } from "vscode";
+import type { NamedRule } from "./protocol.generated";
 
 /** The answer stays a decimal string, because it may be beyond a JavaScript number. */
 export async function askGenerations(): Promise<string | undefined> {
@@ -13,11 +14,19 @@ export async function askGenerations(): Promise<string | undefined> {
   return answer && digits(answer);
 }
 
-export function askRule(current?: string): Thenable<string | undefined> {
-  return window.showInputBox({
-    title: "Which rule?",
-    prompt: "A rule string such as B36/S23, or a name such as HighLife or Seeds.",
-    value: current,
-    ignoreFocusOut: true,
-  });
+/** What matches no name is taken as typed. */
+export function askRule(rules: NamedRule[], current = ""): Promise<string | undefined> {
+  const list = window.createQuickPick();
+  list.title = "Which rule?";
+  list.placeholder = `Now ${current}. Choose a name, or type a rule such as B36/S23`;
+  list.items = rules.map(({ name, rule, description }) => ({
+    label: name,
+    description: description ? `${rule} · ${description}` : rule,
+  }));
+  list.ignoreFocusOut = true;
+  list.show();
+  return new Promise<string | undefined>((resolve) => {
+    list.onDidAccept(() => resolve(list.selectedItems[0]?.label ?? list.value));
+    list.onDidHide(() => resolve(undefined));
+  }).finally(() => list.dispose());
 }

@@ -7,6 +7,7 @@ import keys from "./suites/keys.mjs";
 import game from "./suites/game.mjs";
 import patterns from "./suites/patterns.mjs";
 import inFile from "./suites/in-file.mjs";
+import show from "./suites/show.mjs";
 import workbench from "./suites/workbench.mjs";
 import { Editor } from "./support/editor.mjs";
 import { requireTools } from "./support/server.mjs";
@@ -21,7 +22,7 @@ describe("VS Code", () => {
     await editor.screenshot(name);
     await editor.reset();
   });
-  for (const suite of [game, keys, copies, inFile, canvas, workbench, patterns, faults]) {
+  for (const suite of [game, keys, copies, show, inFile, canvas, workbench, patterns, faults]) {
     describe(suite.name, () => suite(editor));
   }
 });

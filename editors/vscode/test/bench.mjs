@@ -2,9 +2,9 @@
 import { CanvasPage } from "./support/canvas.mjs";
 import { becomes, Editor } from "./support/editor.mjs";
 import { requireTools } from "./support/server.mjs";
-import { soup } from "./support/texts.mjs";
+import { soup, tokenSoup } from "./support/texts.mjs";
 
-const SECONDS = 5;
+const SECONDS = 3;
 const editor = new Editor(requireTools("the VS Code benchmark"));
 
 /** Runs in the browser: how many of its frames a second show something new in `target`. */
@@ -33,15 +33,15 @@ async function framesPerSecond(target, seconds) {
 }
 
 async function measure(title, goal, target) {
-  await target.evaluate(framesPerSecond, 2);
+  await target.evaluate(framesPerSecond, 1.5);
   const rate = await target.evaluate(framesPerSecond, SECONDS);
   await editor.press("p");
   console.log(`${title.padEnd(52)} ${rate.toFixed(1).padStart(5)} frames/s (goal ${goal})`);
   await editor.screenshot(title);
 }
 
-async function text(title, name) {
-  await editor.open(name, soup(200, 60, "x", " ").join("\n"));
+async function text(title, name, rows) {
+  await editor.open(name, rows.join("\n"));
   await editor.press("Control+a");
   await editor.start();
   await editor.press("+", "+", "p");
@@ -87,8 +87,9 @@ try {
     viewport: { width: 1700, height: 1000 },
     settings: { "editor.fontSize": 10, "[c]": { "life-ls.playIn": "file" } },
   });
-  await text("text 200 x 60, on a copy of a Rust file", "soup.rs");
-  await text("text 200 x 60, in a C file itself", "soup.c");
+  await text("text 200 x 60, in colours on a copy of a Rust file", "soup.rs", tokenSoup(200, 60));
+  await text("text 200 x 60, births coloured on a plain copy", "soup.txt", soup(200, 60, "x", " "));
+  await text("text 200 x 60, in colours in a C file itself", "soup.c", tokenSoup(200, 60));
   await canvas();
 } finally {
   await editor.dispose();

@@ -1,9 +1,9 @@
 /** A game's picture in the user's own document: draws the frames, and takes them off again. */
 import type { TextDocument, TextDocumentChangeEvent, TextEdit } from "vscode";
 import { editorOf } from "../documents";
-import type { Game, View } from "../game";
+import type { View } from "../game";
 import type { Frame } from "../protocol";
-import { colorBirths, wantsBirths } from "../text/births";
+import { color } from "../text/colors";
 import { applyEdits, Pen, toEdits } from "../text/edits";
 import { Queue } from "../timing";
 import { Backup } from "./backup";
@@ -21,14 +21,13 @@ export class Picture implements View {
 
   constructor(
     private readonly document: TextDocument,
-    private readonly game: Game,
     onUserEdit: (event: TextDocumentChangeEvent) => void,
   ) {
     this.pen = new Pen((event, isOurs) => {
       this.backup?.follow(event.contentChanges, isOurs);
       if (isOurs) return;
       this.startsUndoStep = true;
-      colorBirths(document);
+      color(document);
       onUserEdit(event);
     });
   }
@@ -37,18 +36,17 @@ export class Picture implements View {
     return editorOf(this.document) !== undefined;
   }
 
-  get wantsBirths(): boolean {
-    return wantsBirths(this.game.playing, this.backup?.text.length ?? 0);
-  }
-
-  show({ version, window, edits = [], born }: Frame): Promise<void> {
+  show({ version, window, edits = [], painted }: Frame): Promise<void> {
     return this.edits.add(async () => {
       if (this.held || !window || version !== this.document.version) return;
       this.backup ??= new Backup(this.document, window);
       this.backup.cover(window);
       this.behind = !this.visible;
-      if (this.behind || !(await this.edit(toEdits(edits), false))) return;
-      colorBirths(this.document, born);
+      if (this.behind) return;
+      // Sent right behind the edit, the colours are drawn with it.
+      const editing = this.edit(toEdits(edits), false);
+      if (painted) color(this.document, painted);
+      if (!(await editing)) color(this.document);
     });
   }
 
@@ -61,7 +59,7 @@ export class Picture implements View {
   settle(make: () => TextEdit[] | undefined): Promise<boolean> {
     return this.edits.add(async () => {
       const edits = make();
-      colorBirths(this.document);
+      color(this.document);
       return edits !== undefined && this.edit(edits, true);
     });
   }

@@ -20,7 +20,7 @@ import type { Setup } from "../protocol.generated";
 import type { Notes } from "../recovery/notes";
 import { fitting } from "../text/columns";
 import { replaceText, toEdits } from "../text/edits";
-import { FIRST_SPEED, PATIENCE_MS, Session } from "../text/session";
+import { PATIENCE_MS, Session } from "../text/session";
 import { within } from "../timing";
 import { skipFrames, stopSkippingFrames } from "./history";
 import { Picture } from "./picture";
@@ -56,7 +56,7 @@ export class FileSession extends Session {
     this.textAtStart = document.getText();
     this.eol = document.eol;
     if (!document.isDirty) this.savedText = this.textAtStart;
-    this.picture = new Picture(document, this.game, (event) => this.typed(event));
+    this.picture = new Picture(document, (event) => this.typed(event));
     this.game.views.add(this.picture);
     this.listeners = Disposable.from(
       workspace.onDidSaveTextDocument((saved) => {
@@ -97,15 +97,14 @@ export class FileSession extends Session {
     const editor = editorOf(this.document);
     const start = this.selections[0]?.start;
     if (editor && start) editor.selection = new Selection(start, start);
-    await this.game.begin(async (target) => {
+    await this.launch(async (target) => {
       await this.daemon.share(this.document);
       // A note is a copy on disk too, and only the server knows which files are secret.
       const entry = { uri: target.uri, text: this.textAtStart };
       if (setup.journal)
         this.mayNote = (await this.daemon.request("life/journal", entry)).id !== null;
       return this.daemon.command("life.start", { ...setup, ...target });
-    }, FIRST_SPEED);
-    this.moveCursorInside();
+    });
     this.writeNote();
   }
 

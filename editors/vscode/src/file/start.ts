@@ -37,10 +37,10 @@ export async function playInFile(
   parts: { daemon: Daemon; sessions: Sessions; keys: Keys; notes: Notes },
   editor: TextEditor,
   screen: Screen,
-  onCopy: () => Promise<void>,
-): Promise<void> {
+  onCopy: () => Promise<unknown>,
+): Promise<unknown> {
   const { document } = editor;
-  const instead = (why: string): Promise<void> => {
+  const instead = (why: string): Promise<unknown> => {
     inform(`the game is on a copy of ${nameOf(document.uri)}, because ${why}.`);
     return onCopy();
   };
@@ -58,7 +58,12 @@ export async function playInFile(
   const session = new FileSession(parts.daemon, editor, parts.keys, parts.notes);
   parts.sessions.add(session);
   session
-    .begin({ ...setup, range: lines, journal: usesJournal(document) })
+    .begin({
+      ...setup,
+      paint: { ...setup.paint, look: "asterisks" },
+      range: lines,
+      journal: usesJournal(document),
+    })
     .catch(async (error: unknown) => {
       await session.restore();
       // No API tells of an editor that `files.readonlyInclude` or a command made read-only.

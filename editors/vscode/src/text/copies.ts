@@ -63,7 +63,7 @@ export class Copies implements FileSystemProvider {
     const tabs = (): Tab[] => allTabs().filter((tab) => shows(tab, uri));
     // Saving, which goes nowhere, spares the user the question about unsaved changes.
     if (tabs().length > 0) await (await workspace.openTextDocument(uri)).save();
-    await window.tabGroups.close(tabs());
+    await window.tabGroups.close(tabs(), true);
     this.files.delete(uri.query);
   }
 

@@ -3,6 +3,7 @@
  * Typing is never passed on as text: it sets cells or is refused, and is then painted over.
  */
 import {
+  Disposable,
   type Position,
   Range,
   Selection,
@@ -19,13 +20,14 @@ import { editorOf } from "../documents";
 import type { View } from "../game";
 import { inform, report } from "../messages";
 import type { Frame } from "../protocol";
-import type { Setup } from "../protocol.generated";
+import type { Setup, StyledRow } from "../protocol.generated";
 import { Queue } from "../timing";
-import { colorBirths, wantsBirths } from "./births";
+import { color } from "./colors";
 import { fitting, widthOf } from "./columns";
 import { difference, lastLine, Pen, replaceLine } from "./edits";
 import { overwrite } from "./overwrite";
-import { FIRST_SPEED, Session } from "./session";
+import { Session } from "./session";
+import { onThemeChange } from "./theme";
 
 /** The rows that a game drew, and the rows of the copy that they took the place of. */
 export interface Drawing {
@@ -46,15 +48,19 @@ export interface Origin {
 const EDGE = window.createTextEditorDecorationType({
   backgroundColor: new ThemeColor("editor.inactiveSelectionBackground"),
 });
+/** Ends a row of letters, so that the copy's grammar does not read a quote or a comment into it. */
+const NOT_CODE = " \t";
 const NARROWEST_WINDOW = 80;
 const HINT_MS = 3000;
 
 export class CopySession extends Session implements View {
   private readonly page: Page;
   private readonly pen: Pen;
+  private readonly repaints: Disposable;
   private readonly paintings = new Queue();
   /** The window as it was before the first frame, and how many rows lie below it. */
-  private window?: { first: number; last: number; below: number; width: number; size: number };
+  private window?: { first: number; last: number; below: number; width: number };
+  private styles: StyledRow[] = [];
   /** The document may differ from the page outside the picture too. */
   private isSpoiled = true;
   /** Where the cursor belongs after the next painting, whose edits would push it along. */
@@ -74,7 +80,11 @@ export class CopySession extends Session implements View {
       if (!isOurs) this.typed(event);
     });
     this.game.views.add(this);
-    this.onChange(() => this.repaint());
+    this.repaints = Disposable.from(
+      this.onChange(this.repaint),
+      window.onDidChangeVisibleTextEditors(this.repaint),
+      onThemeChange(this.repaint),
+    );
   }
 
   get original(): string {
@@ -85,23 +95,18 @@ export class CopySession extends Session implements View {
     return editorOf(this.document) !== undefined;
   }
 
-  get wantsBirths(): boolean {
-    return wantsBirths(this.game.playing, this.window?.size ?? 0);
-  }
-
   protected get extent(): Range | undefined {
     const rows = this.cells();
     return rows[0]?.union(rows.at(-1) ?? rows[0]);
   }
 
-  async begin(languageId: string): Promise<void> {
+  begin(languageId: string): Promise<void> {
     const { daemon } = this.game;
-    await this.game.begin(async (target) => {
+    return this.launch(async (target) => {
       await daemon.start();
       if (!this.game.ended) this.page.open(languageId);
       return daemon.command("life.start", { ...this.setup, ...target, journal: false });
-    }, FIRST_SPEED);
-    this.moveCursorInside();
+    });
   }
 
   async show(frame: Frame): Promise<void> {
@@ -115,20 +120,16 @@ export class CopySession extends Session implements View {
         last,
         below: lines.length - 1 - last,
         width: widths.reduce((a, b) => Math.max(a, b), this.setup.width ?? NARROWEST_WINDOW),
-        size: widths.reduce((sum, width) => sum + width),
       };
     }
     this.page.apply(frame);
-    if (await this.paint()) colorBirths(this.document, frame.born);
+    this.styles = frame.painted ?? this.styles;
+    await this.paint();
   }
 
   override pause(): void {
     super.pause();
     this.cursor = editorOf(this.document)?.selection.active;
-  }
-
-  repaint(): void {
-    this.paint().catch(report);
   }
 
   edited(event: TextDocumentChangeEvent): void {
@@ -166,6 +167,7 @@ export class CopySession extends Session implements View {
     this.game.end();
     return (this.ending ??= this.origin.close(goBack).finally(() => {
       this.page.close();
+      this.repaints.dispose();
       this.finish();
     }));
   }
@@ -188,14 +190,22 @@ export class CopySession extends Session implements View {
     });
   }
 
-  /** Resolves to whether the editor now shows the page. */
-  private paint(): Promise<boolean> {
+  private readonly repaint = (): void => {
+    this.paint().catch(report);
+  };
+
+  private paint(): Promise<void> {
     return this.paintings.add(async () => {
       const editor = editorOf(this.document);
-      if (!editor || this.game.ended) return false;
+      if (!editor || this.game.ended) return;
       const rows = this.pictureRows();
       const lines = [...this.page.lines];
       if (!this.prompting) for (const row of rows) lines[row] = this.padded(row);
+      const mark = this.setup.rectangle ? "" : NOT_CODE;
+      for (const { line, start, text } of this.styles) {
+        const row = lines[line] ?? "";
+        if (text) lines[line] = row.slice(0, start) + text + row.slice(start + text.length) + mark;
+      }
       const suspects = this.isSpoiled ? lines.map((_, row) => row) : rows;
       const edits =
         lines.length === this.document.lineCount
@@ -206,14 +216,15 @@ export class CopySession extends Session implements View {
       const editing = this.pen.edit(editor, edits);
       if (this.cursor) editor.selection = new Selection(this.cursor, this.cursor);
       this.cursor = undefined;
-      const isPainted = await editing;
-      if (!isPainted) this.isSpoiled = true;
+      // Sent right behind the edit, the colours are drawn with it.
+      color(this.document, this.styles);
       editor.setDecorations(EDGE, this.prompting ? [] : this.cells());
-      return isPainted;
+      if (!(await editing)) this.isSpoiled = true;
     });
   }
 
   private typed({ contentChanges, reason }: TextDocumentChangeEvent): void {
+    this.interrupt().catch(report);
     this.isSpoiled = true;
     const changes = !this.prompting && reason === undefined ? contentChanges : [];
     const effects = changes.map((change) => overwrite(change, this.cells()));

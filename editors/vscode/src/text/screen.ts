@@ -1,6 +1,7 @@
 /** What an editor shows, and which part of it a game is played on. */
 import { commands, Position, Selection, type TextEditor, workspace } from "vscode";
 import type { Setup } from "../protocol.generated";
+import { paintFor } from "./colors";
 import { widthOf, wrap } from "./columns";
 import { lastLine } from "./edits";
 
@@ -21,8 +22,11 @@ export interface Screen {
 const SCROLL_MARGIN = 5;
 
 /** The lines of the selection, the column selection, or what is visible. */
-function chooseWindow(editor: TextEditor, tabWidth: number): [number, number, Setup] {
-  const selected = editor.selections.filter((selection) => !selection.isEmpty);
+function chooseWindow(
+  editor: TextEditor,
+  selected: Selection[],
+  tabWidth: number,
+): [number, number, Setup] {
   const ranges = selected.length > 0 ? editor.selections : editor.visibleRanges;
   const first = Math.min(...ranges.map(({ start }) => start.line));
   if (selected.length > 0 && ranges.length > 1 && ranges.every((row) => row.isSingleLine)) {
@@ -50,7 +54,7 @@ async function wrapWidth(editor: TextEditor, visible: number[], tabWidth: number
   const inner = visible.slice(top.line > 0 ? SCROLL_MARGIN : 0, isAtEnd ? undefined : -2);
   const mayWrap = settings.get("wordWrap") !== "off";
   const probed = inner.length === 0 && mayWrap ? visible : inner;
-  if (probed.length === 0) return Infinity;
+  if (probed.length === 0) return mayWrap ? settings.get("wordWrapColumn", 80) : Infinity;
   editor.selections = probed.map((line) => new Selection(line, 0, line, 0));
   await commands.executeCommand("cursorMove", { to: "down", by: "wrappedLine", select: true });
   const rows = editor.selections.filter(
@@ -62,20 +66,30 @@ async function wrapWidth(editor: TextEditor, visible: number[], tabWidth: number
     return settings.get("wordWrap") === "wordWrapColumn"
       ? settings.get("wordWrapColumn", 80)
       : Infinity;
-  const whole = probed.filter((line) => !rows.some(({ start }) => start.line === line));
-  return Math.max(...widths, ...whole.map((line) => widthOf(text(line), tabWidth)));
+  const unbroken = probed.filter((line) => !rows.some(({ start }) => start.line === line));
+  return Math.max(...widths, ...unbroken.map((line) => widthOf(text(line), tabWidth)));
 }
 
-export async function readScreen(editor: TextEditor): Promise<Screen> {
+/**
+ * The screensaver takes no notice of a selection. While the user is away the focus may be anywhere,
+ * so no cursor is moved, and lines wrap at the configured column.
+ */
+export async function readScreen(
+  editor: TextEditor,
+  { whole = false, isAway = false } = {},
+): Promise<Screen> {
   const { document, visibleRanges } = editor;
   const tabWidth = Number(editor.options.tabSize);
-  const [first, last, shape] = chooseWindow(editor, tabWidth);
+  const selected = editor.selections.filter(({ isEmpty }) => !isEmpty && !whole);
+  const [first, last, shape] = chooseWindow(editor, selected, tabWidth);
   const visible = visibleRanges.flatMap(({ start, end }) =>
     Array.from({ length: end.line - start.line + 1 }, (_, index) => start.line + index),
   );
   const [top = 0, bottom = 0] = [visible[0], visible.at(-1)];
   // A rectangle's columns are those of whole lines.
-  const width = shape.rectangle ? Infinity : await wrapWidth(editor, visible, tabWidth);
+  const width = shape.rectangle
+    ? Infinity
+    : await wrapWidth(editor, isAway ? [] : visible, tabWidth);
   const [rows, lines]: [string[], number[]] = [[], []];
   for (let line = 0; line < document.lineCount; line++) {
     const isOnScreen = line >= top && line <= bottom;
@@ -101,7 +115,13 @@ export async function readScreen(editor: TextEditor): Promise<Screen> {
     rows,
     lines,
     top: lines.indexOf(top) + wrapped.length,
-    setup: { ...shape, range, tabWidth, width: width < Infinity ? width : undefined },
+    setup: {
+      ...shape,
+      range,
+      tabWidth,
+      width: width < Infinity ? width : undefined,
+      paint: paintFor(document),
+    },
     isReshaped:
       lines.slice(start, end + 1).some((line, row) => line !== first + row) || lines[end] !== last,
   };

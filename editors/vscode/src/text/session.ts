@@ -1,4 +1,5 @@
 /** One game in one text editor, on a copy or in the file: at its prompt, or paused for editing. */
+import { setTimeout as sleep } from "node:timers/promises";
 import {
   EventEmitter,
   type Range,
@@ -7,16 +8,26 @@ import {
   type TextDocumentChangeEvent,
   type TextDocumentWillSaveEvent,
   window,
+  workspace,
 } from "vscode";
 import type { Daemon } from "../daemon/daemon";
 import { editorOf } from "../documents";
-import { Game } from "../game";
+import { type Call, Game } from "../game";
+import { report } from "../messages";
 import { within } from "../timing";
 
 /** Generations a second. */
-export const FIRST_SPEED = 20;
+const FIRST_SPEED = 20;
 /** How long the end of a game waits for the server. */
 export const PATIENCE_MS = 3000;
+/** A server that takes this long over a trifle is stuck, and the user is not kept waiting. */
+const STUCK_MS = 300;
+const LONGEST_REWIND_MS = 1500;
+
+function wantsRewind(): boolean {
+  const settings = workspace.getConfiguration();
+  return settings.get("life-ls.rewind") === true && settings.get("workbench.reduceMotion") !== "on";
+}
 
 export abstract class Session {
   protected readonly changed = new EventEmitter<void>();
@@ -27,6 +38,8 @@ export abstract class Session {
   prompting = true;
   /** The game has ended, and the user has the text or the picture. */
   over = false;
+  /** It is the screensaver, or is rewinding. */
+  endsOnAnyKey = false;
   private keeping?: Promise<void>;
 
   constructor(
@@ -34,6 +47,9 @@ export abstract class Session {
     readonly document: TextDocument,
   ) {
     this.game = new Game(daemon, document.uri.toString());
+    this.game.onChange(() => {
+      if (this.game.report?.request === "quit" && !this.game.ended) this.restore().catch(report);
+    });
   }
 
   /** From the picture's first cell to its last. */
@@ -57,9 +73,23 @@ export abstract class Session {
   }
 
   /** A `q` that follows `K` must not overtake it. */
-  async quit(): Promise<void> {
+  async quit(mayRewind: boolean): Promise<void> {
     if (this.keeping) await this.keeping.catch(() => undefined);
+    if (mayRewind && wantsRewind() && !this.game.ended) {
+      this.endsOnAnyKey = true;
+      this.game.act("quit");
+      // The server's request to quit ends the rewind. This is for when it never comes.
+      await within(STUCK_MS, this.game.daemon.request("life/actions", {})).then(
+        () => sleep(LONGEST_REWIND_MS),
+        () => undefined,
+      );
+    }
     await this.restore();
+  }
+
+  /** The user has pressed a key, or clicked. */
+  async interrupt(): Promise<void> {
+    if (this.endsOnAnyKey) await this.restore();
   }
 
   pause(): void {
@@ -83,7 +113,14 @@ export abstract class Session {
     this.changed.fire();
   }
 
-  protected moveCursorInside(): void {
+  protected async launch(start: Call): Promise<void> {
+    const begun = this.game.begin(start, FIRST_SPEED);
+    if (workspace.getConfiguration("life-ls").get("playAtOnce")) this.game.act("play");
+    await begun;
+    this.moveCursorInside();
+  }
+
+  private moveCursorInside(): void {
     const { extent } = this;
     const editor = editorOf(this.document);
     if (!editor || !extent) return;

@@ -1,5 +1,13 @@
 /** The games on text in this window, and the editor's events that concern them. */
-import { Disposable, EventEmitter, type TextDocument, TextEdit, window, workspace } from "vscode";
+import {
+  Disposable,
+  EventEmitter,
+  type TextDocument,
+  TextEdit,
+  TextEditorSelectionChangeKind,
+  window,
+  workspace,
+} from "vscode";
 import type { Daemon } from "../daemon/daemon";
 import { hasTab, shows } from "../documents";
 import { inform, report, warn } from "../messages";
@@ -22,6 +30,11 @@ export class Sessions {
         const session = this.of(event.document);
         if (session) session.willSave(event);
         else event.waitUntil(Promise.resolve(this.editsForSaveAs(event.document)));
+      }),
+      window.onDidChangeTextEditorSelection(({ textEditor, kind }) => {
+        const { Keyboard, Mouse } = TextEditorSelectionChangeKind;
+        if (kind === Keyboard || kind === Mouse)
+          this.of(textEditor.document)?.interrupt().catch(report);
       }),
       daemon.onGameEnded(({ uri, message }) => {
         const session = this.all.find(({ game }) => game.uri === uri && !game.ended);

@@ -59,7 +59,10 @@ function mainGame(editor, extension) {
 export default function game(editor) {
   it("offers no game's commands, and starts no daemon, on ordinary code", async () => {
     await editor.open("plain.c", SOURCE);
-    assert.deepEqual(await editor.offered(), [...ALWAYS, "Start"].sort());
+    assert.deepEqual(
+      await editor.offered(),
+      [...ALWAYS, "Start", "Start and Play", "Start Screensaver"].sort(),
+    );
     await editor.keyboard.type("ynq ");
     await editor.shows(`ynq ${SOURCE}`);
     assert.deepEqual(editor.server.daemons(), []);

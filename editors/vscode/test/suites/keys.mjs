@@ -11,7 +11,7 @@ import { seeded, SOURCE } from "../support/texts.mjs";
 /** ROUNDS sets how many games are mashed in each configuration. */
 const ROUNDS = Number(process.env.ROUNDS ?? 2);
 const random = seeded(Number(process.env.SEED ?? 1983));
-const PLAYING_KEYS = ["y", "y", "y", "Space", "b", "p", "+", "-", "1", "Backspace"];
+const PLAYING_KEYS = ["y", "y", "y", "Space", "b", "p", "+", "-", "1", "Backspace", "l"];
 const LATE_KEYS = [
   ...PLAYING_KEYS,
   "q",
@@ -22,6 +22,7 @@ const LATE_KEYS = [
   "r",
   "c",
   "w",
+  "g",
   "Shift+Slash",
   "Shift+K",
 ];
@@ -38,6 +39,7 @@ const ACTION_NAMES = {
   restore: "quit",
   openCanvas: "canvas",
   openWorkbench: "workbench",
+  nextLook: "look",
 };
 
 async function tableOfActions(env) {
@@ -84,6 +86,8 @@ export default function keys(editor) {
 
   for (const name of ["mashed.c", "mashed.css", "mashed.less", "mashed.log"]) {
     it(`types no key into ${name}, from before the game until after it`, async () => {
+      // Late keys then meet the rewind too.
+      editor.configure({ "workbench.reduceMotion": "off" });
       await editor.open(name, SOURCE);
       for (let round = 0; round < ROUNDS; round++) {
         await (round % 2 === 0 ? editor.select(3, 8) : editor.press("Control+Home"));

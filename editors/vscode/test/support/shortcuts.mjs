@@ -9,6 +9,7 @@ const COMMANDS = {
   "Life: Restart Server": "life-ls.restartServer",
   "Life: Restore Text": "life-ls.restore",
   "Life: Start": "life-ls.start",
+  "Life: Start Screensaver": "life-ls.screensaver",
   "Notifications: Clear All Notifications": "notifications.clearAll",
   "View: Close Editor": "workbench.action.closeActiveEditor",
 };

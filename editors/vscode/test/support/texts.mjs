@@ -59,6 +59,18 @@ export function soup(width, height, live, dead) {
   return Array.from({ length: height }, row);
 }
 
+/** Tokens of every class at random, as thick as a soup: the most colour that a window can have. */
+export function tokenSoup(width, height) {
+  const random = seeded(1);
+  const tokens = ["if", "42", '"s"', "f()", "let", "x", "/**/", "u8", "+"];
+  const token = () => tokens[Math.floor(random() * tokens.length)] + " ".repeat(1 + random() * 5);
+  const row = (text = "") =>
+    text.length > width - 5
+      ? text.padEnd(width - 1) + "x"
+      : row(text + token().slice(0, width - 1 - text.length));
+  return Array.from({ length: height }, () => row());
+}
+
 export const SOURCE = `/* The greatest common divisor, by Euclid's method. */
 #include <stdio.h>
 
