@@ -162,7 +162,6 @@ If the text was changed meanwhile, as by a formatter, end the game."
   (life-ls--begin-holding)
   (setq life-ls--began (floor (float-time))
         life-ls--absorbed life-ls--version
-        life-ls--quit-function #'life-ls--finish
         life-ls--catch-up-function #'life-ls--absorb-and-count)
   (add-hook 'kill-emacs-hook #'life-ls--finish-all)
   (pcase-dolist (`(,hook ,function ,depth) life-ls--buffer-hooks)
@@ -196,8 +195,9 @@ OPTIONS are more arguments for \"life.start\"."
   "Take the game's hooks, keys and settings off this buffer."
   (pcase-dolist (`(,hook ,function . ,_) life-ls--buffer-hooks)
     (remove-hook hook function t))
-  (pcase-dolist (`(,hook . ,function) life-ls--text-hooks)
-    (remove-hook hook function t))
+  (remove-hook 'flymake-diagnostic-functions #'life-ls--diagnose t)
+  (remove-hook 'life-ls--result-functions #'life-ls--frame t)
+  (remove-hook 'post-command-hook #'life-ls--show-prompt t)
   (life-ls--unpause)
   (life-ls--untrack-changes)
   (mapc #'delete-overlay (list life-ls--picture life-ls--keys-overlay))

@@ -223,10 +223,7 @@ Interactively, move it the way of the arrow key."
 (defun life-ls-canvas-save (file)
   "Save the universe in FILE, in the format that its extension names."
   (interactive
-   (let ((file (read-file-name "Save as (.rle, .cells, .lif, .mc or .l): ")))
-     (when (and (file-exists-p file) (not (y-or-n-p (format "Overwrite %s? " file))))
-       (user-error "Not saved"))
-     (list file))
+   (list (life-ls--confirm-file (read-file-name "Save as (.rle, .cells, .lif, .mc or .l): ")))
    life-ls-canvas-mode)
   (when (file-remote-p file)
     (user-error "The daemon cannot write a remote file: copy the RLE and yank it there"))

@@ -4,15 +4,12 @@
 
 ;;; Commentary:
 
-;; The rule, speed, copying and help, for text and canvas alike.
+;; Speed, copying and help, for text and canvas alike.
 
 ;;; Code:
 
 (require 'life-ls)
 (require 'life-ls-trouble)
-
-(defvar life-ls--rule-history nil
-  "The rules that have been asked for.")
 
 (defun life-ls--request (method parameters &optional seconds)
   "Send the request METHOD with PARAMETERS and return its result.
@@ -47,14 +44,11 @@ Signal an error if it fails or takes more than SECONDS."
   (apply #'life-ls--send game command arguments)
   (life-ls--await game))
 
-(defun life-ls-set-rule (rule)
-  "Go on under RULE, such as B36/S23 or HighLife."
-  (interactive
-   (let ((now (life-ls--status :rule)))
-     (list (read-string (format-prompt "Rule, such as B36/S23 or HighLife" now)
-                        nil 'life-ls--rule-history now))))
-  (life-ls--settle (life-ls--current-game))
-  (life-ls--act "setRule" nil rule))
+(defun life-ls-next-look ()
+  "Show the cells in the next look.  See `life-ls-look'."
+  (interactive)
+  (life-ls--text-game)
+  (life-ls--act "look"))
 
 (defun life-ls-erase ()
   "Kill every cell, those out of view too."
@@ -69,6 +63,12 @@ Signal an error if it fails or takes more than SECONDS."
     (life-ls--tell game 'life-ls--prepare-hook)
     (plist-get (life-ls--request :life/export (list :uri (life-ls--game-uri game) :format format))
                :text)))
+
+(defun life-ls--confirm-file (file)
+  "Return FILE, unless it exists and the user does not want it replaced."
+  (when (and (file-exists-p file) (not (y-or-n-p (format "Overwrite %s? " file))))
+    (user-error "Not saved"))
+  file)
 
 (defun life-ls-copy-picture ()
   "Copy the whole universe as asterisks, to yank into any buffer."
@@ -147,6 +147,8 @@ nothing but keeping the picture changes it.
 \\[life-ls-pause]\tpause and edit the picture; \\[life-ls] resumes
 click\tmake a cell live; with Control, Shift or Meta, kill it
 \\[life-ls-set-rule]\tset the rule
+\\[life-ls-next-look]\tshow asterisks, the text's own letters, or blocks
+\\[life-ls-save-gif]\tsave the game as a GIF
 \\[life-ls-erase]\terase all cells
 \\[life-ls-canvas]\topen the canvas
 \\[life-ls-workbench]\tcarry the game into the workbench

@@ -12,6 +12,7 @@
 (require 'life-ls-server)
 
 (defvar life-ls-speed)
+(defvar life-ls-highlight-births)
 (autoload 'life-ls--fail "life-ls-trouble")
 (autoload 'life-ls--deliver-failure "life-ls-trouble")
 (autoload 'life-ls--announce-long-step "life-ls-commands")
@@ -20,7 +21,6 @@
   "A game in the daemon."
   uri status report
   buffers    ; those that show it; the game is over when there are none
-  arguments  ; a plist that goes with each command
   calls      ; those in flight, oldest first
   inputs     ; those that wait for the calls, newest first
   surface    ; where they were made
@@ -79,9 +79,6 @@
   "Tell the buffers of GAME that it is gone, for REASON."
   (life-ls--tell game 'life-ls--lost-functions reason))
 
-(add-hook 'life-ls--exit-hook
-          (lambda () (dolist (game life-ls--games) (life-ls--lose game life-ls--stopped))))
-
 (defun life-ls--status (field)
   "Return FIELD of the status or the controller's report of this buffer's game."
   (let ((game (life-ls--current-game)))
@@ -105,16 +102,18 @@
     (let* ((uri (life-ls--game-uri game))
            (call (life-ls--call :workspace/executeCommand
                                 `(:workDoneToken ,uri
-                                  ,@(apply #'life-ls--command command uri
-                                           (append arguments (life-ls--game-arguments game))))
+                                  ,@(apply #'life-ls--command command uri arguments))
                                 (apply-partially #'life-ls--keep-up game))))
       (cl-callf append (life-ls--game-calls game) (list call)))))
 
 (defun life-ls--send-inputs (game)
   "Send GAME the inputs that wait.  With none, that asks for a frame."
   (let ((speed (cl-shiftf (life-ls--game-speed game) nil))
+        ;; Colouring births halves the rate of frames.
+        (fast (and (life-ls--game-due game) (> (plist-get (life-ls--game-report game) :speed) 60)))
         (inputs (reverse (cl-shiftf (life-ls--game-inputs game) nil))))
     (life-ls--send game "life.input" :dialect "emacs" :surface (life-ls--game-surface game)
+                   :rewind t :born (and life-ls-highlight-births (not fast))
                    :inputs (vconcat (and speed `((:type "speed" :speed ,speed))) inputs))))
 
 (defun life-ls--deliver (game call)
@@ -188,12 +187,6 @@
     (let ((message-log-max nil))
       (message "%s" (setq life-ls--echoed text)))))
 
-(defun life-ls--show-message (method parameters)
-  "Show the daemon's message in PARAMETERS, if that is what METHOD is for."
-  (when (eq method 'window/showMessage) (message "%s" (plist-get parameters :message))))
-
-(add-hook 'life-ls--news-functions #'life-ls--show-message)
-
 ;;;; Keys
 
 (defun life-ls-step (&optional generations)
@@ -229,12 +222,8 @@ A long step goes on in the background, and \\[life-ls-play] halts it."
   "The keys that the text game and the canvas share.")
 
 (defvar life-ls--mouse-map
-  (let ((map (make-sparse-keymap)))
-    (dolist (modifiers '(() (control) (shift) (meta) (super)))
-      (define-key map (vector `(,@modifiers down-mouse-1)) 'life-ls--press)
-      (define-key map (vector `(,@modifiers mouse-1)) #'ignore)
-      (define-key map (vector `(,@modifiers drag-mouse-1)) #'ignore))
-    map)
+  (life-ls--keymap nil '((life-ls--press "<down-mouse-1>" "C-<down-mouse-1>" "S-<down-mouse-1>"
+                                         "M-<down-mouse-1>" "s-<down-mouse-1>")))
   "The bindings that draw with the first button.")
 
 (defun life-ls--take-keys (map)
@@ -266,14 +255,13 @@ Unless LASTING, a rest frees all but y, q and those that were played with."
          (late (life-ls--late-key-map keys)))
     (setq life-ls--accept-keys (set-transient-map late t))
     (unless lasting
-      (run-with-idle-timer (time-add (or (current-idle-time) 0) 2) nil
-                           #'life-ls--free-unplayed-keys late keys))))
-
-(defun life-ls--free-unplayed-keys (map keys)
-  "Leave in MAP only y, q and those KEYS that were typed since the game began."
-  (let* ((count (- num-nonmacro-input-events life-ls--events-before))
-         (played (cl-substitute 'escape ?\e (last (append (recent-keys) nil) count))))
-    (setcdr map (cdr (life-ls--late-key-map (seq-intersection keys `(?y ?q ,@played)))))))
+      (run-with-idle-timer
+       (time-add (or (current-idle-time) 0) 2) nil
+       (lambda ()
+         (let* ((count (- num-nonmacro-input-events life-ls--events-before))
+                (typed (last (append (recent-keys) nil) count))
+                (played `(?y ?q ,@(cl-substitute 'escape ?\e typed))))
+           (setcdr late (cdr (life-ls--late-key-map (seq-intersection keys played))))))))))
 
 (provide 'life-ls-game)
 ;;; life-ls-game.el ends here

@@ -9,16 +9,9 @@
 ;;; Code:
 
 (require 'life-ls-file)
+(require 'life-ls-hidden)
 (require 'life-ls-pause)
 (require 'life-ls-region)
-
-(declare-function life-ls--finish "life-ls-buffer")
-
-(defun life-ls--hidden-text-p (beg end)
-  "Return non-nil if any text from BEG to END is hidden, or shown as other text."
-  (while (and (< beg end) (not (invisible-p beg)) (not (stringp (get-char-property beg 'display))))
-    (setq beg (next-char-property-change beg end)))
-  (< beg end))
 
 (defun life-ls--picture-bounds ()
   "Return (BEG END) for the lines of this copy that the picture lies on."
@@ -136,7 +129,8 @@ Return non-nil if the journal has the text that it replaces."
   (life-ls--unpause)
   (flymake-mode -1)
   (delete-all-overlays)
-  (with-silent-modifications (remove-text-properties (point-min) (point-max) '(read-only nil)))
+  (with-silent-modifications
+    (remove-text-properties (point-min) (point-max) '(read-only nil display nil)))
   (fundamental-mode)
   (setq buffer-read-only nil truncate-lines t))
 

@@ -29,6 +29,8 @@
   (easy-menu-create-menu
    "Life"
    `(,@life-ls--game-menu
+     ["Next Look" life-ls-next-look]
+     ["Save as GIF..." life-ls-save-gif]
      ["Open Canvas" life-ls-canvas]
      "--"
      ["Pause and Edit" life-ls-pause :visible life-ls--prompting]

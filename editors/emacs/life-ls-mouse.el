@@ -56,7 +56,8 @@ Return nil if that is no place in its picture."
     ;; A terminal may report no moves, only where the drag ended.
     (dolist (modifiers (cons nil (mapcar (lambda (it) (list (car it))) life-ls--mouse-modifiers)))
       (dolist (release '(drag-mouse-1 drag-mouse-2 drag-mouse-3))
-        (define-key map (vector `(,@modifiers ,release)) move)))
+        (define-key map (vector `(,@modifiers ,release)) move))
+      (define-key map (vector `(,@modifiers mouse-1)) #'ignore))
     ;; Without the finer tracking, a whole image counts as one place.
     (setq track-mouse 'dragging
           mouse-fine-grained-tracking t)
@@ -79,13 +80,13 @@ Return nil if that is no place in its picture."
         (modifiers (mapcar (lambda (modifier) (cdr (assq modifier life-ls--mouse-modifiers)))
                            (event-modifiers event))))
     (select-window window)
-    (if (life-ls--mouse-input
+    (or (life-ls--mouse-input
          window (event-start event)
          (list :type "press" :modifiers (vconcat (remq nil modifiers))
                :button (pcase (event-basic-type event)
                          ('mouse-2 "middle") ('mouse-3 "right") (_ "left"))))
-        (life-ls--follow-mouse window)
-      (when life-ls--on (posn-set-point (event-start event))))))
+        (when life-ls--on (posn-set-point (event-start event))))
+    (life-ls--follow-mouse window)))
 
 (provide 'life-ls-mouse)
 ;;; life-ls-mouse.el ends here

@@ -50,7 +50,7 @@
   (let* ((lines (and (not life-ls--columns) (eq (char-after end) ?\n)))
          ;; On the last line's end, the face reaches across the window.
          (mark (make-overlay beg (if lines (1+ end) end) nil nil (not lines))))
-    (overlay-put mark 'face '(life-ls-cell secondary-selection))
+    (overlay-put mark 'face 'secondary-selection)
     (overlay-put mark 'keymap life-ls--picture-map)
     (overlay-put mark 'priority 1)
     (when life-ls--columns
@@ -80,6 +80,8 @@
   (let ((spans (life-ls--editable-spans)))
     (life-ls--silently
      (lambda ()
+       ;; Only asterisks can be edited, whatever the look.
+       (dolist (span spans) (remove-text-properties (car span) (cdr span) '(display nil)))
        (setq life-ls--marks
              (mapcar (lambda (span) (life-ls--mark-span (car span) (cdr span))) spans))
        (when life-ls--source (life-ls--protect-all-but spans))))))

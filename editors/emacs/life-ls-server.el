@@ -15,13 +15,13 @@
 (require 'subr-x)
 
 (autoload 'life-ls--find-program-off-path "life-ls-trouble")
+(autoload 'life-ls--notice-exit "life-ls-trouble")
 (defvar life-ls-program)
 (defvar life-ls-max-memory)
 (defconst life-ls--stopped "The life-ls daemon stopped")
 (defvar life-ls--connection nil "The connection to the daemon, once it has been started.")
 (defvar life-ls--process nil "The process of `life-ls--connection'.")
 (defvar life-ls--news-functions nil "Functions of a notification's method and parameters.")
-(defvar life-ls--exit-hook nil "Hook run after the daemon has gone, before another is started.")
 (defvar life-ls--awaited nil "The call whose reply is being waited for.")
 
 (cl-defstruct (life-ls--call (:constructor life-ls--make-call) (:copier nil))
@@ -45,18 +45,10 @@
   "Return the path of the binary, or say how to install it."
   (or (executable-find life-ls-program) (life-ls--find-program-off-path)))
 
-(defun life-ls--notice-exit (&rest _)
-  "Run `life-ls--exit-hook' if the daemon has gone since it last ran."
-  (when (and life-ls--connection (not (life-ls--running-p)))
-    (setq life-ls--connection nil)
-    ;; It may only have been suspended.
-    (delete-process life-ls--process)
-    (run-hooks 'life-ls--exit-hook)))
-
 (defun life-ls--connect ()
   "Start the daemon unless it is running."
-  (life-ls--notice-exit)
-  (unless life-ls--connection
+  (unless (life-ls--running-p)
+    (when life-ls--connection (life-ls--notice-exit))
     (let ((command (list (life-ls--find-program) "serve"))
           (default-directory (expand-file-name (if (file-accessible-directory-p "~/") "~/" "/")))
           (process-adaptive-read-buffering nil))
@@ -67,7 +59,9 @@
           (apply #'make-instance 'jsonrpc-process-connection
                  :name "life-ls" :process life-ls--process
                  :notification-dispatcher
-                 (lambda (_ &rest news) (apply #'run-hook-with-args 'life-ls--news-functions news))
+                 (lambda (_ method news)
+                   (when (eq method 'window/showMessage) (message "%s" (plist-get news :message)))
+                   (run-hook-with-args 'life-ls--news-functions method news))
                  :on-shutdown (apply-partially #'life-ls--later 0 #'life-ls--notice-exit)
                  ;; Logging each frame would cost more than drawing it.
                  (if (slot-exists-p 'jsonrpc-connection '-events-buffer-config)

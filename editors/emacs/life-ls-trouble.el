@@ -1,4 +1,4 @@
-;;; life-ls-trouble.el --- When the daemon is missing or refuses  -*- lexical-binding: t; -*-
+;;; life-ls-trouble.el --- When the daemon is missing, gone or refuses  -*- lexical-binding: t; -*-
 
 ;; SPDX-License-Identifier: MIT OR Apache-2.0
 
@@ -21,6 +21,14 @@
         (executable-find life-ls-program))
       (user-error "Cannot find `%s': run `cargo install --locked --path .' \
 in the life-ls sources, or set `life-ls-program'" life-ls-program)))
+
+(defun life-ls--notice-exit (&rest _)
+  "End every game, if the daemon has gone since this was last called."
+  (when (and life-ls--connection (not (life-ls--running-p)))
+    (setq life-ls--connection nil)
+    ;; It may only have been suspended.
+    (delete-process life-ls--process)
+    (dolist (game life-ls--games) (life-ls--lose game life-ls--stopped))))
 
 (defun life-ls--fail (message)
   "Signal MESSAGE, which came from the daemon, as a user's error."

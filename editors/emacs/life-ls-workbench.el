@@ -34,7 +34,9 @@
              :keys (prog1 life-ls--keys (setq life-ls--keys ""))
              :width (max 1 (window-max-chars-per-line window))
              :height (max 1 (with-selected-window window (floor (window-screen-lines))))
-             arguments))))
+             :directory (expand-file-name
+                         (if (file-remote-p default-directory) "~" default-directory))
+             :journal :json-false arguments))))
 
 (defun life-ls--workbench-poll (buffer)
   "Ask for the next screen of the workbench in BUFFER."
@@ -228,14 +230,11 @@ Keys go to its command language: type ;help and RET for the commands.
   (when-let* ((game life-ls--game))
     (if life-ls--workbench (life-ls--settle game) (life-ls--halt game))
     (life-ls--tell game 'life-ls--prepare-hook))
-  (let ((from (and life-ls--game (list :from (life-ls--game-uri life-ls--game))))
-        (directory (expand-file-name (if (file-remote-p default-directory) "~" default-directory))))
+  (let ((from (and life-ls--game (list :from (life-ls--game-uri life-ls--game)))))
     (pop-to-buffer-same-window (generate-new-buffer "*life workbench*"))
     (life-ls-workbench-mode)
     (life-ls--open-document (life-ls--scratch-uri "workbench") "" major-mode)
-    (life-ls--join (life-ls--make-game :uri life-ls--uri
-                                       :arguments (list :journal :json-false
-                                                        :directory directory)))
+    (life-ls--join (life-ls--make-game :uri life-ls--uri))
     (unwind-protect
         (progn (apply #'life-ls--workbench-send from)
                (life-ls--await life-ls--game))

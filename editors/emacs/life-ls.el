@@ -12,9 +12,8 @@
 ;;
 ;;   (advice-add 'life :override #'life-ls)
 ;;
-;; The Life itself is done by the life-ls program, which must be
-;; installed.  See also `life-ls-canvas', `life-ls-workbench',
-;; `life-ls-open' and `life-ls-recover'.
+;; The Life itself is done by the life-ls program, which must be installed.
+;; See also `life-ls-canvas', `life-ls-workbench' and `life-ls-recover'.
 
 ;;; Code:
 
@@ -74,9 +73,18 @@ The journal is what brings it back after a crash.  Files that match
   "Non-nil means that \\[life-ls] plays at once, with no prompt."
   :type 'boolean)
 
-(defcustom life-ls-highlight-births t
-  "Non-nil means that cells just born have the face `life-ls-born'."
+(defcustom life-ls-rewind t
+  "Non-nil means that quitting by a key first rewinds the game into your text."
   :type 'boolean)
+
+(defcustom life-ls-look 'asterisks
+  "How a new game shows its cells."
+  :type '(choice (const asterisks) (const letters) (const blocks)))
+
+(defcustom life-ls-highlight-births t
+  "Non-nil means that in plain text, cells just born have the face `life-ls-born'.
+With `always', text that has colours is played as plain text too."
+  :type '(choice boolean (const always)))
 
 (defface life-ls-cell '((t :inherit font-lock-constant-face))
   "Face for live cells.")
@@ -90,22 +98,27 @@ The journal is what brings it back after a crash.  Files that match
 
 (pcase-dolist (`(,file . ,commands)
                '(("life-ls-canvas" life-ls-canvas)
-                 ("life-ls-commands" life-ls-set-rule life-ls-erase life-ls-help life-ls--hint
+                 ("life-ls-commands" life-ls-erase life-ls-help life-ls--hint life-ls-faster
                   life-ls-copy-picture life-ls-copy-rle life-ls-about life-ls-restart
-                  life-ls-faster life-ls-slower life-ls-built-in)
+                  life-ls-slower life-ls-next-look life-ls-built-in)
+                 ("life-ls-gif" life-ls-save-gif)
                  ("life-ls-keep" life-ls-keep)
                  ("life-ls-mouse" life-ls--press)
                  ("life-ls-open" life-ls-open)
                  ("life-ls-pattern-mode" life-ls-pattern-mode)
                  ("life-ls-pause" life-ls-pause)
                  ("life-ls-recover" life-ls-recover)
+                 ("life-ls-rule" life-ls-set-rule)
                  ("life-ls-save" life-ls--save-source life-ls--evil-write life-ls--evil-close)
-                 ("life-ls-workbench" life-ls-workbench)))
+                 ("life-ls-workbench" life-ls-workbench)
+                 ("life-ls-zone" life-ls-zone zone-pgm-life-ls)))
   (dolist (command commands) (autoload command file nil t)))
 
 (autoload 'life-ls--menu "life-ls-menu" nil nil 'keymap)
 (autoload 'life-ls--play-in-buffer "life-ls-buffer")
+(autoload 'life-ls--finish "life-ls-buffer")
 (autoload 'life-ls--resume "life-ls-pause")
+(autoload 'life-ls--shown-instead "life-ls-hidden")
 (autoload 'life-ls--short-prompt "life-ls-commands")
 (autoload 'life-ls--take-selection "life-ls-region")
 (autoload 'life-ls--columns-in-copy "life-ls-region")
@@ -135,13 +148,14 @@ The journal is what brings it back after a crash.  Files that match
 (defvar-local life-ls--columns nil "The picture's columns as [LEFT RIGHT], if it is a rectangle.")
 (defvar-local life-ls--keys-overlay nil "The overlay that gives this buffer the game's keys.")
 (defvar-local life-ls--frame-functions nil "Called before a frame, with its ends and replacements.")
-(defvar-local life-ls--quit-function nil "The function that ends the game with the text back.")
+(defvar-local life-ls--faces nil "The face for each of the daemon's styles.")
+(defvar-local life-ls--ending '(nil . 0) "How the game ended, as (TEXT . TIME) to show it until.")
 
 (defvar life-ls-prompt-map
   (life-ls--keymap life-ls-game-map
                    '((life-ls--hint "<remap> <self-insert-command>") (life-ls-help "?")
-                     (life-ls-pause "<remap> <read-only-mode>" "n")
-                     (life-ls-canvas "c") (life-ls-keep "K")
+                     (life-ls-pause "<remap> <read-only-mode>" "n") (life-ls-save-gif "g")
+                     (life-ls-canvas "c") (life-ls-keep "K") (life-ls-next-look "l")
                      (life-ls-restore "<remap> <keyboard-escape-quit>" "<escape>" "C-g" "q")))
   "The keys of a game at its prompt.")
 
@@ -161,7 +175,8 @@ The journal is what brings it back after a crash.  Files that match
   "Show the prompt, if this buffer is selected and its game is at it."
   (when (and life-ls--prompting life-ls--game (not prefix-arg)
              (eq (current-buffer) (window-buffer)))
-    (life-ls--echo (life-ls--prompt))))
+    (life-ls--echo (if (time-less-p nil (cdr life-ls--ending)) (car life-ls--ending)
+                     (life-ls--prompt)))))
 
 (defun life-ls--go-to-prompt ()
   "Give this buffer the keys of the prompt."
@@ -204,25 +219,40 @@ The journal is what brings it back after a crash.  Files that match
   (let ((flymake-diagnostic-functions (list #'life-ls--diagnose)))
     (when flymake-mode (life-ls--widened (flymake-start)))))
 
-(defun life-ls--prepare ()
-  "Ask for births, unless play is fast.  Colouring them halves the rate of frames."
-  (when-let* ((game life-ls--game))
-    (let ((fast (and (life-ls--playing-p) (> (life-ls--status :speed) 60))))
-      (setf (life-ls--game-arguments game) (and life-ls-highlight-births (not fast) '(:born t))))))
+(defun life-ls--style-at-point ()
+  "Return the daemon's style for the face at point, and add that face if it is new."
+  (let ((face (get-text-property (point) 'face)))
+    ;; Anything but the colour and weight might show on dead cells, or bend the grid.
+    (when (and face (or (not (facep face))
+                        (seq-some (lambda (key) (face-attribute-specified-or
+                                                 (face-attribute face key nil t) nil))
+                                  '( :background :inverse-video :underline :overline
+                                     :strike-through :box :family :height))))
+      (setq face (list :foreground (foreground-color-at-point))))
+    (unless (member face life-ls--faces) (cl-callf append life-ls--faces (list face)))
+    (seq-position life-ls--faces face)))
 
-(defun life-ls--mark-births (spans)
-  "Give the face `life-ls-born' to just SPANS, a vector of line, start and end."
-  (let ((at (overlay-start life-ls--picture)) (end (overlay-end life-ls--picture)) line start)
-    (while (setq at (text-property-any at end 'face 'life-ls-born))
-      (put-text-property at (next-single-property-change at 'face nil end) 'face 'life-ls-cell))
-    (cl-loop for i from 0 below (length spans) by 3 do
-             (unless (eq line (aref spans i))
-               (setq line (aref spans i)
-                     start (life-ls--point (list :line line :character 0))))
-             ;; Redisplay pays for each change of face, so the blanks after a span go with it.
-             (goto-char (+ start (aref spans (+ i 2))))
-             (skip-chars-forward " ")
-             (put-text-property (+ start (aref spans (+ i 1))) (point) 'face 'life-ls-born))))
+(defun life-ls--styles (beg end)
+  "Return the styles of the text from BEG to END, as rows for the daemon."
+  (life-ls--widened
+    (goto-char beg)
+    (vconcat (cl-loop for at = (point) while (< at end)
+                      for (_ line _ start) = (life-ls--position at)
+                      for style = (life-ls--style-at-point)
+                      do (forward-line)
+                      (goto-char (next-single-property-change at 'face nil (point)))
+                      collect `(:line ,line :start ,start :runs [,(- (point) at) ,style])))))
+
+(defun life-ls--paint-row (row)
+  "Give the cells of the daemon's ROW their faces and their look."
+  (let* ((beg (life-ls--point (list :line (plist-get row :line) :character (plist-get row :start))))
+         (text (plist-get row :text))
+         (runs (plist-get row :runs))
+         (at (if text 0 beg)))
+    (cl-loop for i below (length runs) by 2
+             for face = (nth (aref runs (1+ i)) life-ls--faces)
+             do (put-text-property at (cl-incf at (aref runs i)) 'face face text))
+    (put-text-property beg (if text (+ beg at) at) 'display text)))
 
 (defun life-ls--frame (result)
   "Draw the frame in RESULT, or ask for another if the text has moved on since."
@@ -237,22 +267,18 @@ The journal is what brings it back after a crash.  Files that match
              (life-ls--apply replacements)
              (life-ls--confirm (plist-get result :edits))
              (with-silent-modifications
-               (life-ls--widened (life-ls--mark-births (plist-get result :born)))))))
+               (life-ls--widened (mapc #'life-ls--paint-row (plist-get result :painted)))))))
+  (when-let* ((ending (plist-get (plist-get result :report) :ending)))
+    (setq life-ls--ending (cons ending (time-add nil 2))))
   (life-ls--show-diagnostic)
   (force-mode-line-update)
   (life-ls--show-prompt))
-
-(defconst life-ls--text-hooks
-  '((life-ls--prepare-hook . life-ls--prepare)
-    (life-ls--result-functions . life-ls--frame)
-    (post-command-hook . life-ls--show-prompt)
-    (flymake-diagnostic-functions . life-ls--diagnose))
-  "The buffer-local hooks of a game on text, each with its function.")
 
 (defun life-ls--begin (arguments)
   "Start a game with the ARGUMENTS of \"life.start\" on this buffer, which is open."
   (life-ls--join (life-ls--make-game :uri life-ls--uri))
   (setq life-ls--on t
+        life-ls--faces '(nil life-ls-cell life-ls-born)
         life-ls--columns (plist-get arguments :columns)
         life-ls--picture (make-overlay (point) (point) nil nil t)
         life-ls--keys-overlay (life-ls--take-keys nil))
@@ -261,24 +287,40 @@ The journal is what brings it back after a crash.  Files that match
     (dolist (variable '(flymake-diagnostic-functions flymake-autoresize-margins))
       (when (boundp variable) (life-ls--borrow variable nil)))
     (let ((flymake-start-on-flymake-mode nil)) (flymake-mode)))
-  (pcase-dolist (`(,hook . ,function) life-ls--text-hooks)
-    (add-hook hook function 0 t))
+  (add-hook 'flymake-diagnostic-functions #'life-ls--diagnose 0 t)
+  (add-hook 'life-ls--result-functions #'life-ls--frame 0 t)
+  (add-hook 'post-command-hook #'life-ls--show-prompt 0 t)
   (life-ls--borrow 'mode-line-process
                    '(life-ls--game (:eval (format " Life:%s%s" (life-ls--status :generation)
                                                   (if life-ls--prompting "" " paused")))))
   (life-ls--make-grid)
   (life-ls--go-to-prompt)
-  (apply #'life-ls--send life-ls--game "life.start" :tabWidth tab-width arguments)
+  (let ((styles (when-let* ((range (plist-get arguments :range))
+                            ((not (eq life-ls-highlight-births 'always))))
+                  (apply #'life-ls--styles (life-ls--bounds range)))))
+    (apply #'life-ls--send life-ls--game "life.start" :tabWidth tab-width
+           :paint (list :look (symbol-name life-ls-look) :styles styles) arguments))
   (life-ls--await life-ls--game))
 
+(defun life-ls--rewind (game)
+  "Show GAME going back into its text, until a key is typed or the daemon lags."
+  (message "Rewinding...")
+  (life-ls--input '(:type "action" :action "quit") t)
+  (when (ignore-error user-error (life-ls--await game (/ life-ls--patience 2)))
+    (cl-loop with end = (time-add nil (* 2 life-ls--patience))
+             while (and life-ls--game (life-ls--status :rewinding) (time-less-p nil end))
+             while (and (not quit-flag) (sit-for 0.02)))))
+
 (defun life-ls-restore ()
-  "End the game and give the text back."
+  "End the game and give the text back.  See also `life-ls-rewind'."
   (interactive)
   (unless life-ls--on (user-error "This buffer's text is not in a game of Life"))
   (let ((inhibit-quit t))
+    (when (and life-ls-rewind life-ls--game (called-interactively-p 'interactive))
+      (life-ls--rewind life-ls--game))
     (message (if (buffer-live-p (or life-ls--source (current-buffer))) "Your text is back"
                "The game is over.  The buffer that it came from has been killed"))
-    (funcall life-ls--quit-function)
+    (if life-ls--source (life-ls--close-copy) (life-ls--finish))
     (life-ls--ignore-late-keys life-ls-prompt-map)))
 
 ;;;; The copy, which has a line for each row of the screen
@@ -294,19 +336,12 @@ The journal is what brings it back after a crash.  Files that match
          (prefix (or (get-char-property beg kind) (symbol-value kind)))
          (pieces (and (stringp prefix) (list prefix))))
     (while (< beg end)
-      (let* ((hidden (invisible-p beg))
-             (display (get-char-property beg 'display))
-             (next (if (stringp display)
-                       (next-single-char-property-change beg 'display nil end)
-                     (next-char-property-change beg end))))
-        (while (and hidden (< next end) (invisible-p next))
-          (setq next (next-char-property-change next end)))
-        (push (propertize (cond (hidden (if (eq hidden t) "" "..."))
-                                ((stringp display) (substring-no-properties display))
-                                (t (buffer-substring-no-properties beg next)))
-                          'face (get-text-property beg 'face))
-              pieces)
-        (setq beg next)))
+      (let* ((next (next-char-property-change beg end))
+             (shown (if (or (invisible-p beg) (stringp (get-char-property beg 'display)))
+                        (life-ls--shown-instead beg end)
+                      (list (buffer-substring-no-properties beg next) next))))
+        (push (propertize (car shown) 'face (get-text-property beg 'face)) pieces)
+        (setq beg (cadr shown))))
     (string-replace "\n" " " (string-remove-suffix "\n" (apply #'concat (nreverse pieces))))))
 
 (defun life-ls--row-starts (beg end)
@@ -337,7 +372,6 @@ STARTS are those of its rows."
   (local-set-key [remap evil-write] 'life-ls--evil-write)
   (local-set-key [remap evil-save-and-close] 'life-ls--evil-close)
   (local-set-key [remap evil-save-modified-and-close] 'life-ls--evil-close)
-  (setq life-ls--quit-function #'life-ls--close-copy)
   (dolist (hook '(kill-buffer-hook change-major-mode-hook life-ls--lost-functions))
     (add-hook hook #'life-ls--end-copy nil t)))
 
@@ -417,13 +451,14 @@ OPTIONS are more arguments for \"life.start\"."
 
 ;;;; The command
 
-(defun life-ls--start (copy)
-  "Start a game on the selection or the window, on a COPY or in the buffer."
+(defun life-ls--start (copy &optional whole-window)
+  "Start on a COPY or in the buffer: on the selection, or else the WHOLE-WINDOW."
   (let ((function (if copy #'life-ls--play-on-copy #'life-ls--play-in-buffer))
         (options (list :width (max 1 (window-max-chars-per-line)) :rule life-ls-rule
                        :edges (symbol-name life-ls-edges)))
         (height (ceiling (window-screen-lines))))
-    (pcase (and (or mark-active (bound-and-true-p evil-local-mode)) (life-ls--take-selection))
+    (pcase (and (or mark-active (eq (bound-and-true-p evil-state) 'visual)) (not whole-window)
+                (life-ls--take-selection))
       (`(,beg ,end ,columns) (funcall function beg end columns options))
       ((guard (not (eq (current-buffer) (window-buffer))))
        (funcall function (point-min) (point-max) nil options))
@@ -445,7 +480,6 @@ and \\[life-ls-help] lists the other keys.  See also `life-ls-play-in'.
 ARGUMENTS from Lisp, such as those of `life', are ignored."
   (interactive (list :life-ls-play-in life-ls-play-in
                      :life-ls-play (xor current-prefix-arg life-ls-start-playing)))
-  (life-ls--notice-exit)
   (let ((place (plist-get arguments :life-ls-play-in))
         (copy (seq-find (lambda (it) (eq (buffer-local-value 'life-ls--source it) (current-buffer)))
                         (buffer-list))))

@@ -5,8 +5,8 @@
 ;;; Commentary:
 
 ;; Each contestant draws every generation in the same terminal Emacs, in a
-;; window of 200 by 60.  They take turns, and the medians are shown.  The
-;; games in 100 MB run once, because most of their time goes on starting.
+;; window of 200 by 60.  They take turns, and the medians are shown.  Some
+;; run once, such as those in 100 MB, where most of the time goes on starting.
 
 ;;; Code:
 
@@ -56,9 +56,10 @@ Return the frames a second, and Emacs's milliseconds of processor time a frame."
     (sit-for 0.05))
   (life-ls--status :generation))
 
-(cl-defun life-ls-bench--ours (&key code stepping (megabytes 0) (place 'copy))
+(cl-defun life-ls-bench--ours (&key code stepping (look 'asterisks) (megabytes 0) (place 'copy))
   "Measure a game on a soup, or on CODE, either playing or STEPPING.
-It has MEGABYTES of other text above it.  PLACE is for `life-ls-play-in'."
+It has MEGABYTES of other text above it.
+LOOK is for `life-ls-look', and PLACE for `life-ls-play-in'."
   (switch-to-buffer (generate-new-buffer "bench"))
   (buffer-disable-undo)
   (if code (emacs-lisp-mode) (text-mode))
@@ -67,7 +68,7 @@ It has MEGABYTES of other text above it.  PLACE is for `life-ls-play-in'."
   (save-excursion (insert (if code (life-ls-bench--code) (life-ls-bench--soup))))
   (set-window-start nil (point))
   (redisplay t)
-  (let ((life-ls-play-in place)) (call-interactively #'life-ls))
+  (let ((life-ls-play-in place) (life-ls-look look)) (call-interactively #'life-ls))
   (prog1 (life-ls-bench--measure (if stepping
                                      (apply-partially #'life-ls-bench--stepping #'life-ls-step)
                                    #'life-ls-bench--playing))
@@ -92,7 +93,8 @@ It has MEGABYTES of other text above it.  PLACE is for `life-ls-play-in'."
 (defconst life-ls-bench--contestants
   '(("life.el" 3 life-ls-bench--built-in)
     ("playing plain text" 3 life-ls-bench--ours)
-    ("playing code" 3 life-ls-bench--ours :code t)
+    ("playing code, in its colours" 3 life-ls-bench--ours :code t)
+    ("playing code, in its letters" 1 life-ls-bench--ours :code t :look letters)
     ("stepping plain text, births shown" 3 life-ls-bench--ours :stepping t)
     ("playing in 100 MB" 1 life-ls-bench--ours :megabytes 100)
     ("playing in the buffer, in 100 MB" 1 life-ls-bench--ours :megabytes 100 :place buffer))

@@ -23,8 +23,7 @@
     ;; The source stays on show for a moment, to be seen dissolving.
     (message "M-x life")
     (sit-for 1)
-    (call-interactively 'life)
-    (life-ls-play)))
+    (let ((life-ls-start-playing t)) (call-interactively 'life))))
 
 (unless noninteractive
   (setq life-ls-program (or (getenv "LIFE_LS") life-ls-program)

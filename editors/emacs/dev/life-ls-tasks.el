@@ -100,9 +100,9 @@ The variable TESTS may hold a regexp for the names of some."
   (setq package-lint-main-file (expand-file-name "life-ls.el" life-ls-tasks--root))
   (with-current-buffer (find-file-noselect file)
     (mapcan (pcase-lambda (`(,line ,_ ,_ ,text))
-              ;; The project has no home page to name, and Debian's
-              ;; package-lint is older than the release of Emacs 28.
-              (unless (string-match-p "Homepage or URL header\\|in all released Emacs" text)
+              ;; The project has no home page to name, zone has its own prefix, and
+              ;; Debian's package-lint is older than the release of Emacs 28.
+              (unless (string-match-p "Homepage or URL header\\|zone-pgm-\\|in all released Emacs" text)
                 (list (format "%s:%d: %s" file line text))))
             (package-lint-buffer))))
 

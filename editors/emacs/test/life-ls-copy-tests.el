@@ -77,7 +77,7 @@
     (life-ls--play-on-copy beg end columns nil)
     (life-ls-pause)
     (should (memq (point) open))
-    (should (equal (get-char-property (point) 'face) '(life-ls-cell secondary-selection)))
+    (should (equal (get-char-property (point) 'face) 'secondary-selection))
     (should (equal (cl-loop for at from 1 to (point-max)
                             when (ignore-error text-read-only
                                    (goto-char at) (insert "*") (delete-char -1) t)

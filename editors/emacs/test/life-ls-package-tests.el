@@ -11,7 +11,7 @@
 (require 'life-ls-testing)
 
 (defconst life-ls-package-tests--commands
-  '(("digit" . digit-argument) ("playOrHalt" . life-ls-play)
+  '(("digit" . digit-argument) ("playOrHalt" . life-ls-play) ("look" . life-ls-next-look)
     ("panLeft" . life-ls-canvas-pan) ("panRight" . life-ls-canvas-pan)
     ("panUp" . life-ls-canvas-pan) ("panDown" . life-ls-canvas-pan))
   "The commands of those actions whose names say something else.")
