@@ -179,6 +179,8 @@ OPTIONS are more arguments for \"life.start\"."
   (if-let* ((reason (life-ls--reason-for-copy)))
       (progn (life-ls--play-on-copy beg end columns options)
              (message "Playing on a copy, because %s" reason))
+    ;; A region may reach text that has not been shown yet, and so has no colours.
+    (when (and font-lock-mode (< (- end beg) 100000)) (font-lock-ensure beg end))
     (life-ls--begin-in-buffer
      `(:range ,(life-ls--range beg end) :rectangle ,(and columns t) :columns ,columns ,@options))))
 

@@ -112,7 +112,8 @@
   (interactive)
   (life-ls--halt (life-ls--text-game))
   (when life-ls--game
-    (setq life-ls--prompting nil buffer-read-only nil life-ls--overwriting t)
+    (setq life-ls--prompting nil buffer-read-only nil life-ls--overwriting t
+          cursor-type (nth 2 (assq 'cursor-type life-ls--borrowed)))
     ;; Evil would keep the cursor from the dead cells past the end of a line.
     (when (boundp 'evil-move-beyond-eol) (life-ls--borrow 'evil-move-beyond-eol t))
     (run-hooks 'life-ls--pause-hook)

@@ -23,7 +23,9 @@
                      (let ((rule (nth (seq-position names name) rules)))
                        (concat (make-string (- (+ width 2) (length name)) ?\s)
                                (or (plist-get rule :description) (plist-get rule :rule))))))
-         (completion-ignore-case t))
+         (completion-ignore-case t)
+         ;; The whole list would push the game off the screen.
+         (display-buffer-alist `(,@display-buffer-alist ("\\*Completions\\*" nil (window-height . 14)))))
     (minibuffer-with-setup-hook
         (lambda ()
           ;; Names have spaces, and the plain interface would list none until asked.

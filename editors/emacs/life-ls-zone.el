@@ -38,7 +38,7 @@
 
 (defun life-ls--play-until-input ()
   "Play this copy's game as a screensaver, until there is input or it fails."
-  (setq life-ls--prompting nil cursor-type nil mode-line-process " Life")
+  (setq life-ls--prompting nil mode-line-process " Life")
   (add-hook 'life-ls--result-functions #'life-ls--show-screensaver-prompt 50 t)
   (life-ls--input '(:type "action" :action "screensaver"))
   (let ((game life-ls--game))

@@ -182,7 +182,7 @@ With `always', text that has colours is played as plain text too."
   "Give this buffer the keys of the prompt."
   (setq life-ls--prompting t)
   (life-ls--borrow 'buffer-read-only t)
-  (life-ls--borrow 'overwrite-mode nil)
+  (dolist (variable '(overwrite-mode cursor-type)) (life-ls--borrow variable nil))
   (overlay-put life-ls--keys-overlay 'keymap
                (list 'keymap life-ls-prompt-map life-ls--mouse-map life-ls--menu-map)))
 
@@ -245,14 +245,15 @@ With `always', text that has colours is played as plain text too."
 
 (defun life-ls--paint-row (row)
   "Give the cells of the daemon's ROW their faces and their look."
-  (let* ((beg (life-ls--point (list :line (plist-get row :line) :character (plist-get row :start))))
-         (text (plist-get row :text))
-         (runs (plist-get row :runs))
-         (at (if text 0 beg)))
-    (cl-loop for i below (length runs) by 2
-             for face = (nth (aref runs (1+ i)) life-ls--faces)
-             do (put-text-property at (cl-incf at (aref runs i)) 'face face text))
-    (put-text-property beg (if text (+ beg at) at) 'display text)))
+  (cl-loop with runs = (plist-get row :runs) and text = (plist-get row :text)
+           with beg = (life-ls--point `(:character ,(plist-get row :start) ,@row))
+           for i below (length runs) by 2
+           for from = 0 then to
+           for to = (+ from (aref runs i))
+           for properties = `(fontified t face ,(nth (aref runs (1+ i)) life-ls--faces))
+           do (set-text-properties (+ beg from) (+ beg to)
+                                   (if text `(display ,(substring text from to) ,@properties)
+                                     properties))))
 
 (defun life-ls--frame (result)
   "Draw the frame in RESULT, or ask for another if the text has moved on since."
@@ -357,8 +358,7 @@ They take in the window, with a screenful to spare on either side."
                do (vertical-motion 1) (goto-char (max (point) (1+ start)))))))
 
 (defun life-ls--copy-position (point starts)
-  "Return the LSP position of POINT in a copy.
-STARTS are those of its rows."
+  "Return the LSP position of POINT in a copy with rows that begin at STARTS."
   (let ((row (1- (seq-count (lambda (start) (<= start point)) starts))))
     (when (and (= point (point-max) (nth row starts)) (not (memq (char-before point) '(nil ?\n))))
       (cl-decf row))

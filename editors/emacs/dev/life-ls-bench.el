@@ -56,16 +56,25 @@ Return the frames a second, and Emacs's milliseconds of processor time a frame."
     (sit-for 0.05))
   (life-ls--status :generation))
 
-(cl-defun life-ls-bench--ours (&key code stepping (look 'asterisks) (megabytes 0) (place 'copy))
-  "Measure a game on a soup, or on CODE, either playing or STEPPING.
+(defun life-ls-bench--colored-soup ()
+  "Return the soup, with one of six faces at random on each five characters."
+  (let ((faces [nil font-lock-keyword-face font-lock-string-face font-lock-comment-face
+                    font-lock-type-face font-lock-function-name-face]))
+    (mapconcat (lambda (word) (propertize word 'font-lock-face (seq-random-elt faces)))
+               (seq-partition (life-ls-bench--soup) 5) "")))
+
+(cl-defun life-ls-bench--ours (&key (text #'life-ls-bench--soup) (mode #'text-mode) stepping
+                                    (look 'asterisks) (megabytes 0) (place 'copy))
+  "Measure a game on the value of TEXT in MODE, either playing or STEPPING.
 It has MEGABYTES of other text above it.
 LOOK is for `life-ls-look', and PLACE for `life-ls-play-in'."
   (switch-to-buffer (generate-new-buffer "bench"))
   (buffer-disable-undo)
-  (if code (emacs-lisp-mode) (text-mode))
+  (funcall mode)
+  (font-lock-mode)
   (let ((megabyte (string-join (make-list 10000 (concat (make-string 99 ?x) "\n")))))
     (dotimes (_ megabytes) (insert megabyte)))
-  (save-excursion (insert (if code (life-ls-bench--code) (life-ls-bench--soup))))
+  (save-excursion (insert (funcall text)))
   (set-window-start nil (point))
   (redisplay t)
   (let ((life-ls-play-in place) (life-ls-look look)) (call-interactively #'life-ls))
@@ -93,9 +102,11 @@ LOOK is for `life-ls-look', and PLACE for `life-ls-play-in'."
 (defconst life-ls-bench--contestants
   '(("life.el" 3 life-ls-bench--built-in)
     ("playing plain text" 3 life-ls-bench--ours)
-    ("playing code, in its colours" 3 life-ls-bench--ours :code t)
-    ("playing code, in its letters" 1 life-ls-bench--ours :code t :look letters)
-    ("stepping plain text, births shown" 3 life-ls-bench--ours :stepping t)
+    ("playing code, in its colours" 3 life-ls-bench--ours
+     :text life-ls-bench--code :mode emacs-lisp-mode)
+    ("playing a soup in six colours" 3 life-ls-bench--ours :text life-ls-bench--colored-soup)
+    ("the same, as letters" 1 life-ls-bench--ours :text life-ls-bench--colored-soup :look letters)
+    ("stepping plain text, births shown" 1 life-ls-bench--ours :stepping t)
     ("playing in 100 MB" 1 life-ls-bench--ours :megabytes 100)
     ("playing in the buffer, in 100 MB" 1 life-ls-bench--ours :megabytes 100 :place buffer))
   "Each contestant as (NAME RUNS . CALL), with the peer first.")

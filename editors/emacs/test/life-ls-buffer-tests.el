@@ -86,7 +86,7 @@
                   (list (life-ls--whole-text) (get-text-property 10 'note) (point) (mark)
                         (point-min) (point-max) (marker-position marker)
                         (overlay-start fold) (overlay-end fold) (length (overlays-in 1 30))
-                        (buffer-modified-p) overwrite-mode buffer-read-only truncate-lines
+                        (buffer-modified-p) overwrite-mode buffer-read-only truncate-lines cursor-type
                         flymake-mode flymake-diagnostic-functions before-change-functions
                         after-change-functions before-save-hook kill-buffer-hook
                         write-region-annotate-functions buffer-undo-list))))

@@ -1,10 +1,10 @@
-;;; life-ls-color-tests.el --- Colours, looks, rewinding, the screensaver and GIFs  -*- lexical-binding: t; -*-
+;;; life-ls-color-tests.el --- Colours, looks, rules and GIFs  -*- lexical-binding: t; -*-
 
 ;; SPDX-License-Identifier: MIT OR Apache-2.0
 
 ;;; Commentary:
 
-;; What makes a game worth showing.
+;; These also run in a realistic configuration.
 
 ;;; Code:
 
@@ -16,7 +16,7 @@
                          (encode-coding-string "\n a        wx\n  b       yz\ncde\n\n\n\n" (or coding 'utf-8)))
   (with-silent-modifications
     (while (re-search-forward "\\([a-e]+\\)\\|[w-z]+" nil t)
-      (put-text-property (match-beginning 0) (point) 'face (if (match-beginning 1) 'success 'error))))
+      (put-text-property (match-beginning 0) (point) 'face (if (match-beginning 1) 'success 'warning))))
   (life-ls-testing-start))
 
 (defun life-ls-color-tests--faces ()
@@ -28,19 +28,17 @@
 (defun life-ls-color-tests--shown ()
   "Return this buffer's text as it is displayed."
   (string-trim-right
-   (mapconcat (lambda (line)
-                (if-let* ((at (text-property-not-all 0 (length line) 'display nil line)))
-                    (concat (substring line 0 at) (get-text-property at 'display line)
-                            (substring line (next-single-property-change at 'display line (length line))))
-                  line))
-              (split-string (buffer-string) "\n") "\n")))
+   (save-excursion
+     (goto-char (point-min))
+     (cl-loop until (eobp)
+              concat (life-ls--shown-text (point) (progn (forward-line) (point))) concat "\n"))))
 
 (life-ls-deftest life-ls-gives-cells-the-faces-of-their-ancestors
   (dolist (life-ls-play-in '(copy buffer))
     (dolist (coding '(utf-8-unix utf-8-dos))
       (life-ls-color-tests--glider coding)
       (life-ls-testing-type "8 y")
-      (should (equal (life-ls-color-tests--faces) `(,@(make-list 4 'error) ,@(make-list 5 'success))))
+      (should (equal (life-ls-color-tests--faces) `(,@(make-list 4 'warning) ,@(make-list 5 'success))))
       (life-ls-testing-type "q"))))
 
 (life-ls-deftest life-ls-marks-births-in-coloured-text-on-request
@@ -70,6 +68,13 @@
   (should (equal (life-ls-color-tests--shown) "<██ ██>\n<██   >"))
   (life-ls-testing-type "e")
   (should (equal (life-ls-color-tests--shown) "<     >\n<     >")))
+
+(life-ls-deftest life-ls-keeps-the-faces-in-every-look
+  (life-ls-color-tests--glider)
+  (dolist (keys '("l" "l" "n"))
+    (life-ls-testing-type keys)
+    (should (equal (life-ls-color-tests--faces)
+                   '(success warning warning success warning warning success success success)))))
 
 (life-ls-deftest life-ls-leaves-no-look-in-the-text
   (dolist (life-ls-play-in '(copy buffer))
@@ -106,74 +111,6 @@
     (should-error (life-ls-testing-type "g out.gif RET") :type 'user-error))
   (should (equal (life-ls-testing-bytes "out.gif") "mine"))
   (should life-ls--on))
-
-;;;; In a terminal, because a batch Emacs has no time to pass and no keys that wait
-
-(defconst life-ls-color-tests--code "int a;\n\n\n\n\n\n\n// ab\n// c\n"
-  "A C file that settles within a few generations.")
-
-(defun life-ls-color-tests--see-text ()
-  "Wait until the terminal Emacs is back in its file, and check that it is untouched."
-  (life-ls-eventually (life-ls-testing-ask '(and (equal (buffer-name) "a.c") (not life-ls--games)))
-                      (life-ls-testing-screen))
-  (should-not (life-ls-testing-ask '(buffer-modified-p))))
-
-(defun life-ls-color-tests--reports (field)
-  "Return the values of FIELD in the terminal Emacs's reports since this was last called."
-  (life-ls-testing-ask `(delq nil (mapcar (lambda (report) (plist-get report ,field))
-                                          (prog1 (reverse reports) (setq reports nil))))))
-
-(life-ls-deftest life-ls-terminal-says-how-it-ended-and-rewinds
-  (life-ls-testing-write "a.c" life-ls-color-tests--code)
-  (life-ls-testing-terminal
-   100 30 (life-ls-testing-arguments
-           '(find-file "a.c") '(setq life-ls-speed 100 reports nil) '(set 'life-ls--patience 30)
-           '(advice-add 'life-ls--frame :before (lambda (result) (push (plist-get result :report) reports)))))
-  (life-ls-testing-keys "C-u" "M-x" "life" "Enter")
-  (life-ls-testing-see "^\\(Settled\\|Died out\\) at generation [0-9]+")
-  (life-ls-testing-keys "q")
-  (life-ls-color-tests--see-text)
-  (should (life-ls-color-tests--reports :rewinding))
-  ;; Keys that skip the rewind stay out of the text.
-  (life-ls-testing-keys "M-x" "life" "Enter" "3yqqyy b")
-  (life-ls-testing-see "key is ignored")
-  (life-ls-color-tests--see-text)
-  (life-ls-color-tests--reports :rewinding)
-  ;; Neither a program nor the setting has one.
-  (life-ls-testing-keys "M-x" "life" "Enter" "3y")
-  (life-ls-testing-see "Generation 3:")
-  (life-ls-testing-ask '(progn (life-ls-restore) (setq life-ls-rewind nil)))
-  (life-ls-testing-keys "M-x" "life" "Enter" "3y")
-  (life-ls-testing-see "Generation 3:")
-  (life-ls-testing-keys "q")
-  (life-ls-color-tests--see-text)
-  (should-not (life-ls-color-tests--reports :rewinding))
-  ;; Nor does a stuck daemon hold up quitting.
-  (life-ls-testing-keys "M-x" "life" "Enter" "3y")
-  (life-ls-testing-see "Generation 3:")
-  (life-ls-testing-ask '(progn (setq life-ls-rewind t) (set 'life-ls--patience 0.5)
-                               (set-process-filter life-ls--process t)))
-  (life-ls-testing-keys "q")
-  (life-ls-color-tests--see-text))
-
-(life-ls-deftest life-ls-terminal-is-a-screensaver
-  (life-ls-testing-write "a.c" life-ls-color-tests--code)
-  (life-ls-testing-terminal
-   100 30 (life-ls-testing-arguments
-           '(find-file "a.c") '(require 'zone)
-           '(setq life-ls-speed 100 reports nil zone-programs [zone-pgm-life-ls])
-           '(advice-add 'life-ls--frame :before (lambda (result) (push (plist-get result :report) reports)))))
-  (life-ls-testing-ask '(progn (run-at-time 0 nil 'zone) nil))
-  (life-ls-eventually (life-ls-color-tests--reports :ending))
-  (life-ls-eventually (life-ls-color-tests--reports :rewinding))
-  (dolist (keys '(("xxx") ("Enter") ("C-x" "C-t") ("M-d") ("DC")))
-    (life-ls-testing-see "Any key ends the screensaver\\|Settled\\|Died")
-    (apply #'life-ls-testing-keys keys)
-    (life-ls-color-tests--see-text)
-    (life-ls-testing-keys "M-x" "life-ls-zone" "Enter")
-    (life-ls-eventually (life-ls-testing-ask '(and life-ls--games t))))
-  (life-ls-testing-keys "xyz")
-  (life-ls-testing-see "^yzint a;"))
 
 (provide 'life-ls-color-tests)
 ;;; life-ls-color-tests.el ends here

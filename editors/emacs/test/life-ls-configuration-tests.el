@@ -30,6 +30,7 @@
   (with-temp-buffer
     (let ((status (apply #'call-process life-ls-testing-emacs nil t nil "--batch"
                          (life-ls-testing-arguments '(require 'life-ls-copy-tests)
+                                                    '(require 'life-ls-color-tests)
                                                     '(life-ls-testing-configure)
                                                     '(ert-run-tests-batch-and-exit)))))
       (ert-info ((buffer-string))
@@ -77,7 +78,7 @@
 
 (defun life-ls-configuration-tests--mash-games (games)
   "Mash keys through that many GAMES, and check the buffer and the file after each."
-  (let ((keys '("y" "y" "y" "Space" "b" "BSpace" "p" "+" "-" "3" "e" "?" "n" "c" "q" "q"))
+  (let ((keys '("y" "y" "y" "Space" "b" "BSpace" "p" "+" "-" "3" "e" "l" "?" "n" "c" "q" "q"))
         (select '(progn (goto-char 8) (push-mark 38 t t) nil))
         (text '(with-current-buffer "a.c" (buffer-substring-no-properties 1 (point-max)))))
     (dotimes (seed (string-to-number (or (getenv "LIFE_LS_ROUNDS") (number-to-string games))))

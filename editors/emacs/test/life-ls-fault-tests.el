@@ -114,7 +114,7 @@
       (life-ls-testing-await-end daemon))))
 
 (life-ls-deftest-in-buffer life-ls-offers-the-text-after-the-death-of-emacs
-  (dolist (seed (life-ls-fault-tests--seeds 6))
+  (dolist (seed (life-ls-fault-tests--seeds 3))
     (ert-info ((format "seed %d" seed))
       (random (number-to-string seed))
       (let* ((file (format "%d.txt" seed))

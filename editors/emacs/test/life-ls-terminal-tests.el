@@ -34,7 +34,11 @@
   (life-ls-testing-see "Generation [0-9]*[5-9]:.*p halts")
   (life-ls-testing-keys "C-g")
   (life-ls-testing-see "int a;\n\n foo\n\nint b;")
-  (should (equal (life-ls-testing-ask '(list (line-number-at-pos) (buffer-modified-p))) '(5 nil))))
+  (should (equal (life-ls-testing-ask '(list (line-number-at-pos) (buffer-modified-p))) '(5 nil)))
+  (life-ls-testing-keys "M-x" "life-ls-built-in" "Enter")
+  (life-ls-testing-see "Life: generation")
+  (life-ls-testing-keys "C-a")
+  (life-ls-eventually (life-ls-testing-ask '(and (advice-member-p 'life-ls 'life) t))))
 
 (life-ls-deftest life-ls-terminal-stops-when-the-key-is-let-go
   (life-ls-terminal-tests--open
@@ -75,13 +79,6 @@
       (should-not (string-match-p "Obsolete\\|rror"
                                   (life-ls-testing-ask '(with-current-buffer (messages-buffer)
                                                           (buffer-substring-no-properties 1 (point-max)))))))))
-
-(life-ls-deftest life-ls-terminal-reaches-the-built-in-life
-  (life-ls-terminal-tests--open "x\n")
-  (life-ls-testing-keys "M-x" "life-ls-built-in" "Enter")
-  (life-ls-testing-see "Life: generation")
-  (life-ls-testing-keys "C-a")
-  (life-ls-eventually (life-ls-testing-ask '(and (advice-member-p 'life-ls 'life) t))))
 
 (life-ls-deftest life-ls-terminal-takes-clicks
   (life-ls-terminal-tests--open "x\n" '(progn (menu-bar-mode -1) (xterm-mouse-mode)))
@@ -124,6 +121,70 @@
   (life-ls-testing-see "Generation [1-9].*p halts")
   (life-ls-testing-keys "q")
   (life-ls-testing-see ";;; Commentary:"))
+
+;;;; The ending, the rewind and the screensaver
+
+(defun life-ls-terminal-tests--open-and-record (&rest forms)
+  "Open a file that soon settles, record the daemon's reports, and evaluate FORMS."
+  (apply #'life-ls-terminal-tests--open "int a;\n\n\n\n\n\n\n// ab\n// c\n"
+         '(setq life-ls-speed 100 reports nil)
+         '(advice-add 'life-ls--frame :before (lambda (result) (push (plist-get result :report) reports)))
+         forms))
+
+(defun life-ls-terminal-tests--see-text ()
+  "Wait until Emacs is back in its file, and check that it is untouched."
+  (life-ls-eventually (life-ls-testing-ask '(and (equal (buffer-name) "a.c") (not life-ls--games)))
+                      (life-ls-testing-screen))
+  (should-not (life-ls-testing-ask '(buffer-modified-p))))
+
+(defun life-ls-terminal-tests--reports (field)
+  "Return the values of FIELD in the reports since this was last called."
+  (life-ls-testing-ask `(delq nil (mapcar (lambda (report) (plist-get report ,field))
+                                          (prog1 (reverse reports) (setq reports nil))))))
+
+(life-ls-deftest life-ls-terminal-says-how-it-ended-and-rewinds
+  (life-ls-terminal-tests--open-and-record '(set 'life-ls--patience 30))
+  (life-ls-testing-keys "C-u" "M-x" "life" "Enter")
+  (life-ls-testing-see "^\\(Settled\\|Died out\\) at generation [0-9]+")
+  (life-ls-testing-keys "q")
+  (life-ls-terminal-tests--see-text)
+  (should (life-ls-terminal-tests--reports :rewinding))
+  ;; Keys that skip the rewind stay out of the text.
+  (life-ls-testing-keys "M-x" "life" "Enter" "3yqqyy b")
+  (life-ls-testing-see "key is ignored")
+  (life-ls-terminal-tests--see-text)
+  (life-ls-terminal-tests--reports :rewinding)
+  ;; Neither a program nor the setting has one.
+  (life-ls-testing-keys "M-x" "life" "Enter" "3y")
+  (life-ls-testing-see "Life:3 ")
+  (life-ls-testing-ask '(progn (life-ls-restore) (setq life-ls-rewind nil)))
+  (life-ls-testing-keys "M-x" "life" "Enter" "3y")
+  (life-ls-testing-see "Life:3 ")
+  (life-ls-testing-keys "q")
+  (life-ls-terminal-tests--see-text)
+  (should-not (life-ls-terminal-tests--reports :rewinding))
+  ;; Nor does a stuck daemon hold up quitting.
+  (life-ls-testing-keys "M-x" "life" "Enter" "3y")
+  (life-ls-testing-see "Life:3 ")
+  (life-ls-testing-ask '(progn (setq life-ls-rewind t) (set 'life-ls--patience 0.5)
+                               (set-process-filter life-ls--process t)))
+  (life-ls-testing-keys "q")
+  (life-ls-terminal-tests--see-text))
+
+(life-ls-deftest life-ls-terminal-is-a-screensaver
+  (life-ls-terminal-tests--open-and-record '(require 'zone) '(setq zone-programs [zone-pgm-life-ls]))
+  (life-ls-testing-ask '(progn (run-at-time 0 nil 'zone) nil))
+  (life-ls-eventually (life-ls-terminal-tests--reports :ending))
+  ;; The same game ends again.
+  (life-ls-eventually (life-ls-terminal-tests--reports :ending))
+  (dolist (keys '(("xxx") ("Enter") ("C-x" "C-t") ("M-d") ("DC")))
+    (life-ls-testing-see "Any key ends the screensaver\\|Settled\\|Died")
+    (apply #'life-ls-testing-keys keys)
+    (life-ls-terminal-tests--see-text)
+    (life-ls-testing-keys "M-x" "life-ls-zone" "Enter")
+    (life-ls-eventually (life-ls-testing-ask '(and life-ls--games t))))
+  (life-ls-testing-keys "xyz")
+  (life-ls-testing-see "^yzint a;"))
 
 (provide 'life-ls-terminal-tests)
 ;;; life-ls-terminal-tests.el ends here

@@ -91,7 +91,7 @@
 (life-ls-deftest life-ls-pauses-for-editing
   (life-ls-text-tests--blinker "a.c")
   (life-ls-testing-type "y n")
-  (should overwrite-mode)
+  (should (and overwrite-mode cursor-type))
   (should (= (line-number-at-pos) 2))
   (forward-line)
   (life-ls-testing-type "SPC * * * M-x life-ls RET")
