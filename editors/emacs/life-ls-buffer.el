@@ -236,7 +236,10 @@ The buffer is put right first, so that it does not depend on the daemon."
           (let* ((command (if (eq ending 'keep) "life.keep" "life.restore"))
                  (call (life-ls--call :workspace/executeCommand
                                       (life-ls--command command life-ls--uri))))
-            (life-ls--wait call 3)
+            ;; The text is on show while a stuck daemon is waited for.
+            (unless (life-ls--wait call 0.1)
+              (redisplay t)
+              (life-ls--wait call 3))
             (life-ls--confirm (plist-get (life-ls--call-result call) :edits))))
         (life-ls--close-document)))
     (life-ls--lose game "The game is over")))

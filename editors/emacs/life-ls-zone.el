@@ -16,19 +16,25 @@
 
 (require 'life-ls)
 
+(defun life-ls--deliberate-key-p (keys)
+  "Return non-nil if KEYS are a command that was meant, and not just any key."
+  ;; Without its start, what follows M-x or C-x b would be typed into the text.
+  (or (consp (aref keys 0)) (string-match-p "\\`M-x\\'\\| " (key-description keys))))
+
 (defun life-ls--drop-waking-key ()
   "Have the key that waits do nothing, nor its repeats until another or a rest."
-  ;; Only the command loop knows where a key ends, as with C-x b or an arrow in a terminal.
+  ;; Only the command loop knows where a key ends, as with an arrow in a terminal.
   (letrec ((waking nil)
            (stop (lambda () (remove-hook 'pre-command-hook drop)))
            (drop (lambda ()
-                   (unless waking
-                     (setq waking (this-single-command-keys))
-                     (run-with-idle-timer 2 nil stop))
-                   (if (and (equal waking (this-single-command-keys))
-                            (not (memq (car-safe last-command-event) '(switch-frame select-window))))
-                       (setq this-command #'ignore)
-                     (funcall stop)))))
+                   (let ((keys (this-single-command-keys)))
+                     (unless waking
+                       (setq waking keys)
+                       (run-with-idle-timer 2 nil stop))
+                     (if (and (equal keys waking) (length> keys 0)
+                              (not (life-ls--deliberate-key-p keys)))
+                         (setq this-command #'ignore)
+                       (funcall stop))))))
     (add-hook 'pre-command-hook drop -100)))
 
 (defun life-ls--show-screensaver-prompt (_result)
@@ -47,7 +53,8 @@
 ;;;###autoload
 (defun life-ls-zone ()
   "Play Life on the window's text, again and again, until a key is typed.
-That key does nothing else.  See also `zone-pgm-life-ls'."
+That key does nothing else, unless it begins a longer command.
+See also `zone-pgm-life-ls'."
   (interactive)
   (when (minibufferp) (user-error "Life cannot be played in the minibuffer"))
   (message nil)

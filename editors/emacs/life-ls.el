@@ -357,12 +357,12 @@ They take in the window, with a screenful to spare on either side."
       (cl-loop for start = (point) collect start until (>= start last)
                do (vertical-motion 1) (goto-char (max (point) (1+ start)))))))
 
-(defun life-ls--copy-position (point starts)
-  "Return the LSP position of POINT in a copy with rows that begin at STARTS."
-  (let ((row (1- (seq-count (lambda (start) (<= start point)) starts))))
-    (when (and (= point (point-max) (nth row starts)) (not (memq (char-before point) '(nil ?\n))))
+(defun life-ls--copy-position (point rows)
+  "Return the LSP position of POINT in a copy, given its ROWS by their start."
+  (let ((row (1- (seq-count (lambda (start) (<= start point)) rows))))
+    (when (and (= point (point-max) (nth row rows)) (not (memq (char-before point) '(nil ?\n))))
       (cl-decf row))
-    (list :line row :character (length (life-ls--shown-text (nth row starts) point)))))
+    (list :line row :character (length (life-ls--shown-text (nth row rows) point)))))
 
 (define-derived-mode life-ls--copy-mode nil "Copy"
   "Major mode for the copy that a game of Life is played on."

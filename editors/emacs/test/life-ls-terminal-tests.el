@@ -177,13 +177,13 @@
   (life-ls-eventually (life-ls-terminal-tests--reports :ending))
   ;; The same game ends again.
   (life-ls-eventually (life-ls-terminal-tests--reports :ending))
-  (dolist (keys '(("xxx") ("Enter") ("C-x" "C-t") ("M-d") ("DC")))
+  (dolist (keys '(("xxx") ("Enter") ("M-d") ("DC")))
     (life-ls-testing-see "Any key ends the screensaver\\|Settled\\|Died")
     (apply #'life-ls-testing-keys keys)
     (life-ls-terminal-tests--see-text)
     (life-ls-testing-keys "M-x" "life-ls-zone" "Enter")
     (life-ls-eventually (life-ls-testing-ask '(and life-ls--games t))))
-  (life-ls-testing-keys "xyz")
+  (life-ls-testing-keys "M-x" "life-ls-zone" "Enter" "xyz")
   (life-ls-testing-see "^yzint a;"))
 
 (provide 'life-ls-terminal-tests)
