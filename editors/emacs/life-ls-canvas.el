@@ -263,8 +263,12 @@ arrows\tpan
   "Close the canvas.
 A game that also has text goes on there."
   (interactive nil life-ls-canvas-mode)
-  (let ((inhibit-quit t))
+  (let ((inhibit-quit t)
+        (text (and life-ls--game (car (remq (current-buffer) (life-ls--game-buffers life-ls--game))))))
     (quit-window t)
+    ;; Emacs may have selected the user's own buffer, where the game's next keys would land.
+    (when (buffer-live-p text)
+      (pop-to-buffer text '((display-buffer-reuse-window display-buffer-same-window))))
     (unless (buffer-local-value 'life-ls--prompting (window-buffer))
       (life-ls--ignore-late-keys life-ls-canvas-mode-map))))
 

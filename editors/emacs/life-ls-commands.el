@@ -126,7 +126,9 @@ Signal an error if it fails or takes more than SECONDS."
 
 (defun life-ls--show-help (text)
   "Show TEXT, with the keys of its commands filled in, as help."
-  (let ((text (substitute-command-keys text)))
+  (let ((text (substitute-command-keys text))
+        ;; In the game's own window, it would take the keys.
+        (display-buffer-overriding-action '(nil (inhibit-same-window . t))))
     (with-help-window "*life-ls help*"
       (with-current-buffer standard-output
         (setq tab-width 14)

@@ -21,8 +21,9 @@
   (life-ls-testing-terminal
    100 30 (life-ls-testing-arguments
            (if bare '(delete-selection-mode) '(progn (require 'life-ls-testing) (life-ls-testing-configure)))
-           '(set 'presses 0)
-           '(global-set-key [f12] (lambda () (interactive) (set 'presses (1+ (symbol-value 'presses)))))
+           '(set 'fence 'f11)
+           '(dolist (key '([f11] [f12]))
+              (global-set-key key (lambda () (interactive) (set 'fence last-command-event))))
            '(find-file "a.c"))))
 
 (life-ls-deftest life-ls-passes-its-tests-in-a-realistic-configuration
@@ -62,11 +63,12 @@
   (should-not (life-ls-testing-ask '(and (get-buffer "*life: a.c*") t))))
 
 (defun life-ls-configuration-tests--settle ()
-  "Wait until the terminal Emacs has read every key that was typed."
-  (let ((before (life-ls-testing-ask 'presses)))
-    ;; An error makes Emacs drop the keys that wait, and so this one too.
-    (life-ls-eventually (progn (life-ls-testing-keys "F12")
-                               (> (life-ls-testing-ask 'presses) before)))))
+  "Wait until the terminal Emacs has obeyed every key that was typed."
+  ;; An error makes Emacs drop the keys that wait, so the fence is typed until it is seen.
+  ;; Two keys take turns, because spare ones from the last time may still be on their way.
+  (let ((fence (if (eq (life-ls-testing-ask 'fence) 'f11) 'f12 'f11)))
+    (life-ls-eventually (progn (life-ls-testing-keys (upcase (symbol-name fence)))
+                               (eq (life-ls-testing-ask 'fence) fence)))))
 
 (defun life-ls-configuration-tests--mash (keys &rest first)
   "Type FIRST and then a burst of KEYS, some of them held, with no pause."
@@ -89,8 +91,9 @@
         (while (life-ls-testing-ask '(and life-ls--games t))
           (apply #'life-ls-configuration-tests--mash keys
                  (pcase (life-ls-testing-ask '(cond (life-ls--prompting 'prompt) (life-ls--on 'paused)
-                                                    (life-ls--game 'canvas)))
+                                                    (life-ls--game 'canvas) ((minibufferp) 'searching)))
                    ('prompt (and (zerop (random 3)) '("C-g")))
+                   ('searching '("C-g")) ; that is evil's ? in a pause
                    ('paused '("M-x" "life" "Enter"))
                    ('nil (ert-fail (list "The game has lost the keys" (life-ls-testing-screen)))))))
         (should (equal (life-ls-testing-ask `(list (buffer-name) (buffer-modified-p) ,text))

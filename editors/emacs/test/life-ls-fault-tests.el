@@ -80,8 +80,8 @@
     (should-not (process-attributes daemon)))
   (should (equal (buffer-string) life-ls-fault-tests--text))
   (should (life-ls-testing-journal))
-  (life-ls-testing-type "later C-x C-s C-x k RET C-x C-f ~/a.txt RET")
-  (should (string-match-p "later" (buffer-string)))
+  (life-ls-testing-type "soon C-x C-s C-x k RET C-x C-f ~/a.txt RET")
+  (should (string-match-p "soon" (buffer-string)))
   (should-not (life-ls-testing-journal)))
 
 (defun life-ls-fault-tests-victim (file seed)

@@ -18,6 +18,13 @@
     (life-ls-testing-type "y y x y")
     (should (equal (buffer-string) "xy"))))
 
+(life-ls-deftest life-ls-takes-the-keys-back-from-its-canvas
+  (life-ls-text-tests--blinker)
+  (life-ls-testing-type "c")
+  (set-window-buffer (get-buffer-window "*life: a.txt*") "a.txt")
+  (life-ls-testing-type "q y")
+  (should (equal (buffer-string) life-ls-text-tests--upright)))
+
 (life-ls-deftest life-ls-takes-no-key-after-spare-escapes
   (life-ls-testing-visit "a.txt" "abc\n")
   (dolist (escapes '(4 5 6 7))

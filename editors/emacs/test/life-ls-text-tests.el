@@ -113,7 +113,7 @@
 (life-ls-deftest life-ls-gives-the-collector-its-threshold-back
   (let ((before gc-cons-threshold))
     (dolist (life-ls-play-in '(copy buffer))
-      (life-ls-text-tests--blinker)
+      (life-ls-text-tests--blinker (symbol-name life-ls-play-in))
       (should (> gc-cons-threshold before))
       (life-ls-testing-type "q")
       (should (= gc-cons-threshold before)))))
