@@ -71,7 +71,8 @@
   "Take this buffer out of its game."
   (when-let* ((game life-ls--game))
     (setq life-ls--game nil)
-    (when (get-buffer "*life-ls help*") (quit-windows-on "*life-ls help*" t))
+    (when-let* ((help (get-buffer "*life-ls help*")))
+      (save-current-buffer (quit-windows-on help t)))
     (unless (cl-callf2 remq (current-buffer) (life-ls--game-buffers game))
       (setq life-ls--games (remq game life-ls--games)))))
 

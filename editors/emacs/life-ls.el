@@ -307,10 +307,9 @@ With `always', text that has colours is played as plain text too."
   "Show GAME going back into its text, until a key is typed or the daemon lags."
   (message "Rewinding...")
   (life-ls--input '(:type "action" :action "quit") t)
-  (when (ignore-error user-error (life-ls--await game (/ life-ls--patience 2)))
+  (when (life-ls--await game (/ life-ls--patience 2))
     (cl-loop with end = (time-add nil (* 2 life-ls--patience))
-             while (and life-ls--game (life-ls--status :rewinding) (time-less-p nil end))
-             while (and (not quit-flag) (sit-for 0.02)))))
+             while (and (life-ls--status :rewinding) (time-less-p nil end) (sit-for 0.02)))))
 
 (defun life-ls-restore ()
   "End the game and give the text back.  See also `life-ls-rewind'."
@@ -318,7 +317,7 @@ With `always', text that has colours is played as plain text too."
   (unless life-ls--on (user-error "This buffer's text is not in a game of Life"))
   (let ((inhibit-quit t))
     (when (and life-ls-rewind life-ls--game (called-interactively-p 'interactive))
-      (life-ls--rewind life-ls--game))
+      (ignore-errors (life-ls--rewind life-ls--game)))
     (message (if (buffer-live-p (or life-ls--source (current-buffer))) "Your text is back"
                "The game is over.  The buffer that it came from has been killed"))
     (if life-ls--source (life-ls--close-copy) (life-ls--finish))

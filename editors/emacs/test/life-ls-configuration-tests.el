@@ -82,13 +82,16 @@
   "Mash keys through that many GAMES, and check the buffer and the file after each."
   (let ((keys '("y" "y" "y" "Space" "b" "BSpace" "p" "+" "-" "3" "e" "l" "?" "n" "c" "q" "q"))
         (select '(progn (goto-char 8) (push-mark 38 t t) nil))
-        (text '(with-current-buffer "a.c" (buffer-substring-no-properties 1 (point-max)))))
+        (text '(with-current-buffer "a.c" (buffer-substring-no-properties 1 (point-max))))
+        bursts)
     (dotimes (seed (string-to-number (or (getenv "LIFE_LS_ROUNDS") (number-to-string games))))
       (ert-info ((format "seed %d" seed))
         (random (number-to-string seed))
         (life-ls-testing-ask select)
         (life-ls-configuration-tests--mash keys "M-x" "life" "Enter")
+        (setq bursts 0)
         (while (life-ls-testing-ask '(and life-ls--games t))
+          (should (< (cl-incf bursts) 100))
           (apply #'life-ls-configuration-tests--mash keys
                  (pcase (life-ls-testing-ask '(cond (life-ls--prompting 'prompt) (life-ls--on 'paused)
                                                     (life-ls--game 'canvas) ((minibufferp) 'searching)))

@@ -25,6 +25,12 @@
   (life-ls-testing-type "q y")
   (should (equal (buffer-string) life-ls-text-tests--upright)))
 
+(life-ls-deftest life-ls-goes-on-after-a-canvas-and-its-help-close
+  (life-ls-text-tests--blinker)
+  (life-ls-testing-type "? c ? q y")
+  (should (equal (buffer-string) life-ls-text-tests--upright))
+  (should (equal (life-ls--game-buffers life-ls--game) (list (current-buffer)))))
+
 (life-ls-deftest life-ls-takes-no-key-after-spare-escapes
   (life-ls-testing-visit "a.txt" "abc\n")
   (dolist (escapes '(4 5 6 7))
