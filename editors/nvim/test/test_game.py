@@ -90,6 +90,8 @@ class Game:
         self.see("Generation 0: ")
         shown = re.sub(r"[·↪$~\s]", "", "".join(self.rows()[:9]))
         self.type("K")
+        self.see("more than the block")
+        self.type("!")
         self.see("Kept")
         self.assertEqual("".join(self.lines()).replace(" ", ""), shown)
         self.assertTrue(self.lines()[0].startswith("  ** **** *ord"))

@@ -36,7 +36,7 @@ class Safety:
                     time.sleep(choose.choice([0, 0, 0.02, 0.06]))
                 self.check()
 
-    def test_no_key_of_the_game_writes_however_late_or_long_it_is_pressed(self):
+    def test_no_key_of_the_game_writes_for_as_long_as_they_keep_coming(self):
         self.begin()
         self.ask("vim.fn.setreg('/', 'o')")
         self.before = self.state()
@@ -45,12 +45,11 @@ class Safety:
         keys = [key for row in manual.splitlines() for key in row[1:13].split() if len(key) == 1]
         self.start()
         self.quit()
-        for minutes, key in enumerate([*keys, "Space", "BSpace", "Escape", "3", "p"], 1):
-            self.set_clock(60 * minutes)
+        # Each key comes two seconds after the last.
+        self.ask("rawset(vim.uv, 'hrtime', function() Clock = (Clock or 0) + 2e9 return Clock end) and true")
+        for key in [*keys, "Space", "BSpace", "Escape", "3", "p"]:
             self.type(key, key, key, "p", "w")
         self.see("Life is over")
-        moved = self.state()
-        self.before |= {name: moved[name] for name in ("view", "jumps", "marks")}
         self.check()
         self.type("gg", "p")
         self.assertEqual(self.state()["lines"][:2], ["above", "above"])
@@ -81,7 +80,22 @@ class Bare(Safety, Editor):
         self.type("wciwoops")
         self.see("Life is over")
         self.type("Up", "cwpq", "C-\\", "C-n")
-        self.assertEqual(self.state()["lines"], GLIDER.replace("above", "apq").splitlines())
+        self.assertEqual(self.state()["lines"], GLIDER.replace("above", "pq").splitlines())
+        self.start()
+        self.quit()
+        self.set_clock(8)
+        self.type("ggdd")
+        self.assertEqual(self.state()["lines"], GLIDER.splitlines()[1:])
+
+    def test_goes_to_the_neighbouring_windows_and_says_that_nothing_is_saved(self):
+        self.open(commands="vsplit left.txt | wincmd l | belowright split below.txt | wincmd k")
+        self.start()
+        self.type(":w", "Enter")
+        self.see("Nothing was saved")
+        for keys, name in [("l", ""), ("j", "below.txt"), ("k", ""), ("h", "left.txt")]:
+            self.type("C-w", keys)
+            self.settle()
+            self.assertEqual(self.ask("vim.fn.bufname()"), name, keys)
 
     def test_quits_while_the_daemon_hangs(self):
         self.begin()

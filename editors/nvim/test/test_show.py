@@ -11,6 +11,11 @@ RECORD_FRAMES = """(function()
     draw(view, rows, counts)
   end
 end)()"""
+START_SCREENSAVER = """(function()
+  vim.g.life_ls_screensaver = 0.01
+  vim.cmd.doautocmd('SafeState')
+  require('life-ls.screensaver').wait()
+end)()"""
 SOURCE = """\
 #include <stdio.h>
 // Says hello. Olé
@@ -60,17 +65,21 @@ class Show:
         before = self.state()
         for mode, key in [("Escape", "x"), ("Escape", "Space"), ("i", "Enter")]:
             self.type(mode)
-            self.ask(
-                "(function() vim.g.life_ls_screensaver = 0.01 vim.cmd.doautocmd('SafeState') "
-                "require('life-ls.screensaver').wait() end)()"
-            )
+            self.ask(START_SCREENSAVER)
             self.see("Generation [1-9].*Any key ends")
             self.ask("vim.api.nvim_set_var('life_ls_screensaver', 0)")
             self.type(key)
             self.see_no("Any key ends")
             self.type(key, key, key)
             self.assertEqual(self.ask("vim.fn.mode()"), "i" if mode == "i" else "n")
-        self.type("C-\\", "C-n")
+        self.ask(START_SCREENSAVER)
+        self.see("Any key ends")
+        self.ask("vim.api.nvim_set_var('life_ls_screensaver', 0)")
+        self.type("Escape")
+        self.see_no("Any key ends")
+        self.assertEqual(self.ask("vim.fn.mode()"), "i")
+        self.type("Escape")
+        self.terminal.wait("Normal mode", lambda: self.ask("vim.fn.mode()") == "n")
         after = self.state()
         for name in ("lines", "tick", "view", "buffers", "windows", "options", "error"):
             self.assertEqual(after[name], before[name], name)
@@ -138,7 +147,7 @@ class Bare(Show, Editor):
         self.open()
         self.type("yy")
         before = self.state()
-        for key, delay in [("q", 600), ("p", 600), ("x", 2)]:
+        for key, delay in [("q", 2), ("p", 2), ("x", 2)]:
             self.set_clock(0)
             self.start()
             self.type("9y")

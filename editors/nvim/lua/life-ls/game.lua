@@ -23,6 +23,7 @@ local PATIENCE_MS = 1000
 ---@field is_over? boolean
 ---@field is_rewinding? boolean
 ---@field is_dragging? boolean
+---@field direction? string h, j, k or l, if the last keys ask for the window there
 local Game = {}
 Game.__index = Game
 

@@ -5,27 +5,24 @@ local M = {}
 
 local namespace = api.nvim_create_namespace('life-ls.guard')
 local GAME_KEYS = vim.regex([[\v\C^([0-9ybpnrecwlgKq?!=+-]|\<(Space|BS|Esc)\>)+$]])
---- These cannot write, so they are obeyed again once the keys have rested.
-local MOTIONS = vim.regex([[\v\C^([0-9bewln+-]|\<(BS|Esc)\>)$]])
 --- These begin a command. The rest of it, such as the `iw` of `ciw`, must not be obeyed without them.
 local PREFIXES = vim.regex([[\v\C^([0-9cgry=]|\<Space\>)]])
 local ARROWS = vim.regex([[\v\C^([hjk]|\<(Left|Right|Up|Down)\>)$]])
 local POINTER = vim.regex([[\v(Drag|Release|MouseMove)\>$]])
-local REST_MS = 1000
 --- Longer than any system's delay before a held key repeats.
-local HELD_MS = 2500
+local REST_MS = 2100
 
 --- Escape with a key close behind it reads as Meta.
 ---@param typed string one key, or all that a mapping took
 ---@return string
 local function name_of(typed) return (fn.keytrans(typed):gsub('<M%-(.)>', '%1'):gsub('<M%-', '<')) end
 
---- Ignores the game's keys, with no limit in time, until another key is typed.
----@param held? string a key that was taken from the user, to ignore for as long as it repeats, unless it only moves
+--- Ignores the game's keys for as long as they keep coming: until a rest, or another key.
+---@param held? string a key that was taken from the user, to ignore too, unless it only moves or is Escape
 ---@param is_screensaver? boolean then only `held` is ignored
 function M.start(held, is_screensaver)
   held = held and name_of(held)
-  held = held and not (fn.mode() == 'n' and ARROWS:match_str(held)) and held or nil
+  held = held ~= '<Esc>' and held and not (fn.mode() == 'n' and ARROWS:match_str(held)) and held or nil
   local last, is_ignoring = vim.uv.hrtime(), false
   local is_in_command = held ~= nil and (PREFIXES:match_str(held) ~= nil or not GAME_KEYS:match_str(held))
   vim.on_key(function(mapped, typed)
@@ -33,19 +30,15 @@ function M.start(held, is_screensaver)
       -- The rest of what a mapping made of the last key.
       return is_ignoring and mapped ~= '\27' and '' or nil
     end
-    local keys, rested = name_of(typed), (vim.uv.hrtime() - last) / 1e6
+    local keys, has_rested = name_of(typed), (vim.uv.hrtime() - last) / 1e6 >= REST_MS
     local is_of_game = not is_screensaver and GAME_KEYS:match_str(keys)
-    if is_of_game and rested >= REST_MS and MOTIONS:match_str(keys) and mapped == typed then
-      return
-    end
-    is_in_command = is_in_command and rested < REST_MS and not is_screensaver
-    local is_rest = is_in_command and not is_of_game and not keys:find('^[:<]')
-    local is_held = held and rested < HELD_MS and vim.startswith(keys, held)
-    if not (is_of_game or is_rest or is_held or POINTER:match_str(keys)) then
+    local is_in_tow = is_in_command and not is_screensaver and not is_of_game and not keys:find('^[:<]')
+    local is_held = held and vim.startswith(keys, held)
+    if has_rested or not (is_of_game or is_in_tow or is_held or POINTER:match_str(keys)) then
       vim.on_key(nil, namespace)
       return
-    elseif is_rest or is_of_game and rested >= REST_MS then
-      api.nvim_echo({ { 'Life is over. Its keys are off until you press another, such as an arrow.' } }, false, {})
+    elseif is_in_tow or is_of_game and keys:find('^[cgr]') then
+      api.nvim_echo({ { 'Life is over. Keys work again after a rest, or an arrow.' } }, false, {})
     end
     -- A count must not be left over for the next command.
     api.nvim_feedkeys(vim.v.count > 0 and fn.mode() == 'n' and '\27' or '', 'in', false)

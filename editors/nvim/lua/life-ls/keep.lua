@@ -67,6 +67,11 @@ local function doubt(source, picture)
   if vim.b[source.buf].changedtick ~= source.tick then
     return 'The buffer has changed during the game.'
   end
+  for y, row in ipairs(source.is_block and source.rows or {}) do
+    if y > 1 and row.line == source.rows[y - 1].line and row.text .. picture[y] ~= '' then
+      return 'The lines are wrapped, so the picture covers more than the block.'
+    end
+  end
   local shown = table.concat(vim.tbl_map(function(row) return row.text end, source.rows))
   if select(2, compose(source, picture)):gsub('%s', '') ~= shown:gsub('%s', '') then
     return 'The picture covers text that is folded, concealed or out of view.'

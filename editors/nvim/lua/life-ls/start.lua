@@ -6,7 +6,12 @@ local Game = require('life-ls.game')
 local View = require('life-ls.view')
 local M = {}
 
-local KEY_NAMES = { BS = 'Backspace', Esc = 'Escape', CR = 'Enter' }
+local KEY_NAMES = { BS = 'Backspace', Esc = 'Escape', ['C-c'] = 'Escape', CR = 'Enter' }
+--- What follows CTRL-W to go to a neighbour.
+local DIRECTIONS = { h = 'h', j = 'j', k = 'k', l = 'l' }
+for arrow, letter in pairs({ Left = 'h', Down = 'j', Up = 'k', Right = 'l' }) do
+  DIRECTIONS['<' .. arrow .. '>'], DIRECTIONS['<C-' .. letter:upper() .. '>'] = letter, letter
+end
 local POINTER = vim.regex([[\v^\<.*(Mouse|Drag|Release|Wheel)]])
 
 --- Takes every printing key, so that one that is typed before the daemon is up still goes to the game.
@@ -18,11 +23,13 @@ local function bind(game)
   for byte = ('!'):byte(), ('~'):byte() do
     map(('<Char-%d>'):format(byte), string.char(byte))
   end
-  for _, name in ipairs({ 'Space', 'BS', 'Esc', 'CR', 'Left', 'Right', 'Up', 'Down' }) do
+  for _, name in ipairs({ 'Space', 'BS', 'Esc', 'C-c', 'CR', 'Left', 'Right', 'Up', 'Down' }) do
     map('<' .. name .. '>', KEY_NAMES[name] or name)
   end
   vim.keymap.del('n', ':', { buffer = game.view.buf })
-  vim.on_key(function(_, typed)
+  local before
+  vim.on_key(function(key, typed)
+    game.direction, before = before == '\23' and DIRECTIONS[fn.keytrans(key)] or nil, key
     if fn.win_getid() == game.view.win and POINTER:match_str(fn.keytrans(typed)) then
       return require('life-ls.mouse').obey(game, fn.keytrans(typed))
     end
@@ -56,8 +63,21 @@ local function watch(game)
   end)
   -- The text under the picture is out of sight, so the cursor must not be in it. CTRL-W w passes over it.
   on('WinEnter', function()
-    if fn.win_getid() == source.win and api.nvim_win_is_valid(view.win) then
-      vim.cmd((fn.win_getid(fn.winnr('#')) == view.win and '' or fn.win_id2win(view.win)) .. 'wincmd w')
+    local is_from_picture, direction = fn.win_getid(fn.winnr('#')) == view.win, game.direction
+    game.direction = nil
+    if is_from_picture and direction then
+      -- A floating window has no neighbours of its own.
+      local next = api.nvim_win_call(source.win, function() return fn.win_getid(fn.winnr(direction)) end)
+      fn.win_gotoid(next == source.win and view.win or next)
+    elseif fn.win_getid() == source.win and api.nvim_win_is_valid(view.win) then
+      vim.cmd((is_from_picture and '' or fn.win_id2win(view.win)) .. 'wincmd w')
+    end
+  end)
+  -- The prompt would hide this error.
+  on('SafeState', function()
+    if fn.win_getid() == view.win and vim.startswith(vim.v.errmsg, 'E382') then
+      vim.v.errmsg = ''
+      game:tell('Nothing was saved: this is a copy. Quit with q first.')
     end
   end)
 end
