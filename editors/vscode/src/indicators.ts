@@ -19,8 +19,8 @@ function prompt({ prompting, endsOnAnyKey, game: { report } }: Session): string 
   if (endsOnAnyKey) return report?.prompt ?? "";
   if (!prompting) return "$(edit) Life is paused: Escape resumes, then q quits";
   if (report?.count !== undefined) return `Step ${report.count}? y forward, b back`;
-  if (report?.playing) return `$(play) ${report.speedLabel} · p halt · +/- speed`;
-  return "Continue? y step · p play · n edit · q quit · ? help";
+  if (report?.playing) return `$(play) ${report.speedLabel} · p halt · +/- speed · l look`;
+  return "Continue? y step · p play · l look · n edit · q quit · ? help";
 }
 
 export class Indicators {

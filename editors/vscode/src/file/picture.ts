@@ -1,7 +1,7 @@
 /** A game's picture in the user's own document: draws the frames, and takes them off again. */
 import type { TextDocument, TextDocumentChangeEvent, TextEdit } from "vscode";
 import { editorOf } from "../documents";
-import type { View } from "../game";
+import type { Game, View } from "../game";
 import type { Frame } from "../protocol";
 import { color } from "../text/colors";
 import { applyEdits, Pen, toEdits } from "../text/edits";
@@ -21,6 +21,7 @@ export class Picture implements View {
 
   constructor(
     private readonly document: TextDocument,
+    private readonly game: Game,
     onUserEdit: (event: TextDocumentChangeEvent) => void,
   ) {
     this.pen = new Pen((event, isOurs) => {
@@ -45,7 +46,7 @@ export class Picture implements View {
       if (this.behind) return;
       // Sent right behind the edit, the colours are drawn with it.
       const editing = this.edit(toEdits(edits), false);
-      if (painted) color(this.document, painted);
+      if (painted) color(this.document, painted, this.game.playing);
       if (!(await editing)) color(this.document);
     });
   }

@@ -56,7 +56,7 @@ export class FileSession extends Session {
     this.textAtStart = document.getText();
     this.eol = document.eol;
     if (!document.isDirty) this.savedText = this.textAtStart;
-    this.picture = new Picture(document, (event) => this.typed(event));
+    this.picture = new Picture(document, this.game, (event) => this.typed(event));
     this.game.views.add(this.picture);
     this.listeners = Disposable.from(
       workspace.onDidSaveTextDocument((saved) => {

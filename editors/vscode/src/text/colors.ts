@@ -1,7 +1,7 @@
 /** Colours a picture's cells by the styles that the server gives them. */
 import {
   DecorationRangeBehavior,
-  type Range,
+  Range,
   type TextDocument,
   type TextEditorDecorationType,
   ThemeColor,
@@ -11,6 +11,10 @@ import {
 import { nameOf } from "../documents";
 import type { Look, Paint, StyledRow } from "../protocol.generated";
 import { onThemeChange, syntaxColors } from "./theme";
+
+const BORN = 2;
+const MOST_RUNS = 400;
+const MOST_CELLS_WITH_BIRTHS = 6000;
 
 /** By style: text, a plain cell, a cell just born, and then the classes of syntax. */
 let types: (TextEditorDecorationType | undefined)[] | undefined;
@@ -40,16 +44,34 @@ export function paintFor(document?: TextDocument): Paint {
   return { look, language: document.languageId, fileName: nameOf(document.uri) };
 }
 
+/**
+ * Drawing takes time for each run of colour, so a crowded picture that is playing has fewer: its
+ * shortest runs join the one before them, or, in plain text, its births go unmarked.
+ */
+function thinned(rows: StyledRow[]): StyledRow[] {
+  const lengths = rows.flatMap(({ runs }) => runs.filter((_, index) => index % 2 === 0));
+  if (lengths.length <= MOST_RUNS) return rows;
+  if (rows.some(({ runs }) => runs.some((style, index) => index % 2 === 1 && style === BORN)))
+    return lengths.reduce((sum, length) => sum + length) > MOST_CELLS_WITH_BIRTHS ? [] : rows;
+  const tooShort = lengths.sort((a, b) => b - a)[MOST_RUNS] ?? 0;
+  return rows.map((row) => {
+    const runs = row.runs.slice(0, 2);
+    for (let index = 2; index < row.runs.length; index += 2) {
+      const [length = 0, style = 0] = row.runs.slice(index, index + 2);
+      if (length > tooShort && style !== runs.at(-1)) runs.push(length, style);
+      else runs[runs.length - 2] = (runs.at(-2) ?? 0) + length;
+    }
+    return { ...row, runs };
+  });
+}
+
 /** With no rows, takes the colours off. */
-export function color(document: TextDocument, rows: StyledRow[] = []): void {
+export function color(document: TextDocument, rows: StyledRow[] = [], isPlaying = false): void {
   const ranges = (types ??= createTypes()).map((): Range[] => []);
-  for (const { line, start, runs } of rows) {
+  for (const { line, start, runs } of isPlaying ? thinned(rows) : rows) {
     for (let index = 0, from = start; index < runs.length; index += 2) {
       const to = from + (runs[index] ?? 0);
-      // Only the ends are read, and constructing a thousand real ranges would take much of a frame.
-      // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment
-      const range = { start: { line, character: from }, end: { line, character: to } } as Range;
-      ranges[runs[index + 1] ?? 0]?.push(range);
+      ranges[runs[index + 1] ?? 0]?.push(new Range(line, from, line, to));
       from = to;
     }
   }

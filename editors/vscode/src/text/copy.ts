@@ -217,7 +217,7 @@ export class CopySession extends Session implements View {
       if (this.cursor) editor.selection = new Selection(this.cursor, this.cursor);
       this.cursor = undefined;
       // Sent right behind the edit, the colours are drawn with it.
-      color(this.document, this.styles);
+      color(this.document, this.styles, this.game.playing);
       editor.setDecorations(EDGE, this.prompting ? [] : this.cells());
       if (!(await editing)) this.isSpoiled = true;
     });

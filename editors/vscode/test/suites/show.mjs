@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { it } from "node:test";
 import { becomes, eventually } from "../support/editor.mjs";
-import { BLINKER, SOURCE, startBlinker } from "../support/texts.mjs";
+import { BLINKER, SOURCE, startBlinker, tokenSoup } from "../support/texts.mjs";
 
 /** Lines 1 to 3 hold a blinker made of a string, and one made of a number. */
 const TWO_BLINKERS = 'char *a[] = {\n\n "s"     123\n\n};\n';
@@ -61,6 +61,23 @@ export default function show(editor) {
     await editor.press("y", "q");
     await editor.shows(BLINKER);
     await becomes(async () => (await colors(2)).includes(BORN), false);
+  });
+
+  it("thins the colours of a crowded picture only while it plays", async () => {
+    const runs = () => editor.page.locator(".editor-instance .view-line span > span").count();
+    await editor.open("crowded.rs", tokenSoup(200, 30).join("\n"));
+    await editor.start();
+    await editor.press("r");
+    // Under this rule nothing changes.
+    await editor.answer("Which rule", "B/S012345678");
+    await editor.page.getByLabel("Rule B/S012345678,").first().waitFor();
+    await editor.press("y");
+    await becomes(() => editor.generation(), 1);
+    const exact = await runs();
+    await editor.press("p");
+    await eventually(async () => assert.ok((await runs()) < 0.7 * exact));
+    await editor.press("p");
+    await becomes(runs, exact);
   });
 
   it("plays at once, and says how it ended", async () => {
