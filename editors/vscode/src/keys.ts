@@ -30,6 +30,8 @@ export class Keys {
   private holds = 0;
   /** After the last of them, until the keys are quiet, and then while they would replace text. */
   private guard: "off" | "untilQuiet" | "whileSelected" = "off";
+  /** The user moved the cursor in the text while the game was still closing. */
+  private isBackAtWork = false;
   private timer?: NodeJS.Timeout;
   private bound = "";
   private binding: Promise<unknown> = Promise.resolve();
@@ -39,8 +41,10 @@ export class Keys {
     const { Keyboard, Mouse } = TextEditorSelectionChangeKind;
     this.listeners = Disposable.from(
       sessions.onChange(() => void this.bind()),
-      window.onDidChangeTextEditorSelection(({ kind }) => {
-        if (kind === Keyboard || kind === Mouse || this.guard === "whileSelected") this.release();
+      window.onDidChangeTextEditorSelection(({ kind, textEditor }) => {
+        const isByUser = kind === Keyboard || kind === Mouse;
+        if (isByUser && !sessions.of(textEditor.document)) this.isBackAtWork = true;
+        if (isByUser || this.guard === "whileSelected") this.release();
       }),
       window.onDidChangeActiveTextEditor(() => {
         if (this.guard === "whileSelected") this.release();
@@ -51,12 +55,12 @@ export class Keys {
   /** Runs `work` once the keys are guarded everywhere, and guards them until they are quiet. */
   async during<T>(work: () => Promise<T> | T): Promise<T> {
     this.holds++;
+    this.isBackAtWork = false;
     try {
       await this.bind();
       return await work();
     } finally {
-      this.holds--;
-      this.awaitQuiet();
+      this.endHold();
     }
   }
 
@@ -97,7 +101,8 @@ export class Keys {
     });
     return this.during(async () => {
       await takeBack();
-      const result = await work();
+      // An early key moves the cursor too.
+      const result = await work().finally(() => (this.isBackAtWork = false));
       // A slip to a key that is not the game's is typed until the copy is in front.
       await takeBack();
       return result;
@@ -115,6 +120,12 @@ export class Keys {
   dispose(): void {
     clearTimeout(this.timer);
     this.listeners.dispose();
+  }
+
+  private endHold(): void {
+    this.holds--;
+    if (this.isBackAtWork) this.release();
+    else this.awaitQuiet();
   }
 
   private awaitQuiet(): void {
