@@ -117,9 +117,19 @@ fn unpack(
 
 fn characters(bytes: &[u8]) -> Result<Cow<'_, str>, ReadError> {
     // Statistical detectors are no help, since patterns are no language: they take `3o!` for UTF-16.
+    let pairs = bytes[..bytes.len().min(SAMPLE)].chunks_exact(2);
+    let is_mostly_zero = |half: usize| {
+        pairs.clone().filter(|pair| pair[half] == 0 && pair[1 - half] != 0).count() * 3
+            > pairs.len() * 2
+    };
     let text = match bytes {
-        [0xfe, 0xff, ..] | [0, 1..=255, ..] => UTF_16BE.decode(bytes).0,
-        [0xff, 0xfe, ..] | [1..=255, 0, ..] => UTF_16LE.decode(bytes).0,
+        [0xfe, 0xff, ..] => UTF_16BE.decode(bytes).0,
+        [0xff, 0xfe, ..] => UTF_16LE.decode(bytes).0,
+        // With no byte order mark, UTF-16 shows by the zero half of each ASCII character.
+        _ if is_mostly_zero(0) => UTF_16BE.decode(bytes).0,
+        _ if is_mostly_zero(1) => UTF_16LE.decode(bytes).0,
+        [0, 1..=255, ..] => UTF_16BE.decode(bytes).0,
+        [1..=255, 0, ..] => UTF_16LE.decode(bytes).0,
         [0xef, 0xbb, 0xbf, rest @ ..] | rest => utf8_or_latin1(rest),
     };
     if text.bytes().take(SAMPLE).any(|byte| byte == 0) {

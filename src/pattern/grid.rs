@@ -3,13 +3,16 @@
 
 use super::lines::{Line, Text, is_blank, until_cancelled};
 use super::pen::Pen;
-use super::reader::{Outcome, Reader, quoted, stray, whole_number};
+use super::reader::{Outcome, Reader, hash_tag, quoted, stray, whole_number};
 use super::resemblance::is_cell;
 use super::{Problem, cells};
 
 /// The symbols for a dead cell. Of two of them the earlier is dead, as in a grid of `.` and `0`.
-const DEAD: &str = " .·_-0░□○";
+const DEAD: &str = ".·_-0░□○";
 const LIVE: &str = "#Xx@1Oo*+█▓■●";
+const BRACKETS: &str = "[]{}()";
+/// The symbol of a field that a spreadsheet has left empty. It is dead, and no third symbol.
+const EMPTY: char = ' ';
 /// What a symbol is in the place of a field that has several characters.
 const TOO_LONG: char = char::REPLACEMENT_CHARACTER;
 
@@ -34,13 +37,16 @@ struct Survey<'a> {
     is_even: bool,
     /// Whether a row has both symbols.
     is_mixed: bool,
+    has_empty: bool,
     /// The first small letter among `.` and `O`. The Life Lexicon tells live cells apart with them.
     letter: Option<Line<'a>>,
 }
 
 fn is_comment(line: &Line) -> bool {
     let is_word = |c: char| c.is_alphabetic() && !LIVE.contains(c);
-    line.text.starts_with('!') || line.text.starts_with('#') && line.text.contains(is_word)
+    line.text.starts_with('!') || (line.text.starts_with("# ") || hash_tag(*line).is_some()) && line.text.contains(is_word)
+        // The brackets of an array may have lines of their own.
+        || line.text.chars().all(|c| BRACKETS.contains(c))
 }
 
 /// The one or two numbers of a line such as `5 5` or `5x5`.
@@ -52,6 +58,11 @@ fn stated_size(line: Line) -> Option<(u64, u64)> {
     (numbers.next().is_none() && first.min(second) > 1).then_some((first, second))
 }
 
+/// A field without its quotes and brackets.
+fn bare(field: &str) -> &str {
+    field.trim_matches(|c| is_blank(c) || c == '"' || BRACKETS.contains(c))
+}
+
 impl Separator {
     fn of(row: &str) -> Self {
         match row.chars().find(|c| matches!(c, ',' | ';')) {
@@ -61,21 +72,26 @@ impl Separator {
         }
     }
 
-    /// Each cell of a row, and its symbol. An empty field is a space.
+    /// Each cell of a row, and its symbol.
     fn cells(self, row: Line<'_>) -> impl Iterator<Item = (Line<'_>, char)> {
         let fields: Box<dyn Iterator<Item = &str>> = match self {
             Separator::None => Box::new(row.text.split_inclusive(|_| true)),
-            Separator::Blank => Box::new(row.text.split(is_blank).filter(|it| !it.is_empty())),
-            Separator::Mark(mark) => Box::new(
-                row.text.split(mark).map(|field| field.trim_matches(|c| is_blank(c) || c == '"')),
-            ),
+            Separator::Blank => {
+                Box::new(row.text.split(is_blank).map(bare).filter(|it| !it.is_empty()))
+            }
+            Separator::Mark(mark) => Box::new(row.text.split(mark).map(bare)),
         };
         fields.map(move |field| {
             let mut characters = field.chars();
             let symbol = match (characters.next(), characters.next()) {
-                (None, _) => ' ',
+                (None, _) => EMPTY,
                 (Some(symbol), None) if self != Separator::None || !is_blank(symbol) => symbol,
-                _ => TOO_LONG,
+                // As NumPy and spreadsheets write them.
+                _ => match field.parse::<f64>() {
+                    Ok(0.0) => '0',
+                    Ok(1.0) => '1',
+                    _ => TOO_LONG,
+                },
             };
             (row.part(field), symbol)
         })
@@ -102,6 +118,7 @@ impl<'a> Survey<'a> {
             height: 0,
             is_even: true,
             is_mixed: false,
+            has_empty: false,
             letter: None,
         };
         survey.stray = rows.find_map(|row| survey.add(row, text).err());
@@ -113,6 +130,7 @@ impl<'a> Survey<'a> {
         for (cell, symbol) in until_cancelled(self.separator.cells(row), text.control) {
             match self.symbols.iter().position(|known| known.0 == symbol) {
                 Some(index) => self.symbols[index].1 += 1,
+                None if symbol == EMPTY => self.has_empty = true,
                 None if self.symbols.len() < 2 && symbol != TOO_LONG => {
                     self.symbols.push((symbol, 1));
                 }
@@ -124,6 +142,8 @@ impl<'a> Survey<'a> {
             self.is_mixed |= *first.get_or_insert(symbol) != symbol;
             width += 1;
         }
+        // In an array, all rows but the last end in a comma.
+        width -= u64::from(row.text.ends_with("],") || row.text.ends_with("},"));
         self.is_even &= self.height == 0 || width == self.width;
         (self.width, self.height) = (self.width.max(width), self.height + 1);
         Ok(())
@@ -196,11 +216,15 @@ pub(super) fn is_grid(text: Text, is_named: bool) -> bool {
     let is_large = survey.width >= 3 && survey.height >= 3;
     if is_named && is_usual || survey.has_stated_size() {
         true
-    } else if is_usual && survey.symbols.len() == 2 {
+    } else if is_usual && (survey.symbols.len() == 2 || survey.has_empty) {
         is_large && survey.has('.')
             || survey.is_even && survey.is_mixed && survey.width >= 3 && survey.height >= 2
     } else {
-        is_large && survey.is_even && survey.is_mixed && survey.size_line.is_none()
+        is_large
+            && survey.is_even
+            && survey.is_mixed
+            && survey.size_line.is_none()
+            && !survey.has_empty
     }
 }
 
@@ -240,13 +264,19 @@ pub(super) fn read(text: Text, reader: &mut Reader) -> Outcome {
     if let Some(letter) = survey.letter {
         facts.report(Problem::warning(letter.span(), "small letters are taken as live cells"));
     }
-    let is_alive = |symbol: char| Some(symbol) == live || !survey.has(symbol);
+    let is_alive = |symbol: char| Some(symbol) == live || symbol != EMPTY && !survey.has(symbol);
     let mut pen = Pen::new(&mut reader.universe, (0, 0), text.control);
     let mut y = 0;
     let is_size = |line: &Line| survey.size_line.is_some_and(|size| size.start == line.start);
     for line in text.filled_lines().filter(|line| !is_size(line)) {
         if is_comment(&line) {
-            cells::comment(line, facts);
+            if line.text.starts_with(['!', '#']) {
+                cells::comment(line, facts);
+            }
+            continue;
+        }
+        // Where dead cells have a symbol, a row of empty fields is an empty line.
+        if survey.symbols.len() == 2 && survey.separator.cells(line).all(|cell| cell.1 == EMPTY) {
             continue;
         }
         if let Some(live) = live.filter(|_| y == 0 && !is_clear) {

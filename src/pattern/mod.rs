@@ -60,5 +60,5 @@ pub(crate) use read::read;
 pub(crate) use reader::quoted;
 pub(crate) use rewrite::{replace_cells, tidy_rle};
 pub use write::write;
-pub(crate) use write::{save_as, to_text, write_as, write_bell};
+pub(crate) use write::{save_as, to_text, write_as, write_bell, write_up_to};
 pub use writer::WriteError;

@@ -181,7 +181,8 @@ impl Facts {
 
     pub(super) fn set_rule_as(&mut self, text: &str, span: Range<usize>) {
         self.rule_span = Some(span.clone());
-        match text.parse() {
+        // JSON may escape a slash.
+        match text.replace("\\/", "/").parse() {
             Ok(rule) => {
                 let is_history = text.to_ascii_lowercase().contains("history");
                 self.states = if is_history { States::History } else { States::Two };
@@ -309,7 +310,7 @@ pub(super) fn hash_tag(line: Line<'_>) -> Option<(char, Line<'_>)> {
 }
 
 /// Whether a text starts as `B36/S23`, `b3s23`, `23/3` or a MAP rule does.
-fn is_spelled_rule(text: &str) -> bool {
+pub(super) fn is_spelled_rule(text: &str) -> bool {
     let counts = text.trim_start_matches(['B', 'b', 'S', 's']);
     let has_counts = counts.starts_with(|c: char| c.is_ascii_digit() || c == '/');
     has_counts && (counts.len() < text.len() || text.contains('/')) || text.starts_with("MAP")
@@ -317,7 +318,8 @@ fn is_spelled_rule(text: &str) -> bool {
 
 /// Two whole numbers, or `None` if the line is something else.
 pub(super) fn coordinates(line: Line) -> Option<Outcome<(i64, i64)>> {
-    let mut words = line.text.split(|c| is_blank(c) || c == ',').filter(|word| !word.is_empty());
+    let mut words =
+        line.text.split(|c| is_blank(c) || ",;()[]".contains(c)).filter(|word| !word.is_empty());
     let (Some(x), Some(y), None) = (words.next(), words.next(), words.next()) else { return None };
     let coordinate = |word: &str| {
         // Word processors and web pages set a true minus sign.

@@ -23,8 +23,18 @@ pub(crate) fn write_as<'a>(
     out: impl Write,
     control: &Control,
 ) -> Result<(), WriteError> {
-    let pattern = pattern.into();
-    within_limits(pattern, format, out, control, |out| match format {
+    write_up_to(usize::MAX, pattern.into(), format, out, control)
+}
+
+/// [`write_as`] that finds a pattern too large past `limit` bytes, or past the limit on a file.
+pub(crate) fn write_up_to(
+    limit: usize,
+    pattern: PatternRef,
+    format: Format,
+    out: impl Write,
+    control: &Control,
+) -> Result<(), WriteError> {
+    within_limits(limit, pattern, format, out, control, |out| match format {
         Format::Rle => rle::write(pattern, out, control),
         Format::Cells => cells::write(pattern, out, control),
         Format::Life105 => life105::write(pattern, out, control),
@@ -46,7 +56,7 @@ pub(crate) fn write_bell(
 ) -> Result<(), WriteError> {
     let style = bell::Style { cursor, width, counts_gaps: true };
     let fill = |out: &mut dyn Write| bell::write(pattern, style, out, control);
-    within_limits(pattern, Format::Bell, out, control, fill)
+    within_limits(usize::MAX, pattern, Format::Bell, out, control, fill)
 }
 
 /// The text of a pattern in any format.
@@ -75,23 +85,26 @@ pub(crate) fn save_as<'a>(
 
 /// Runs a format's writer, which may simply stop early once `control` is cancelled.
 fn within_limits(
+    limit: usize,
     pattern: PatternRef,
     format: Format,
     out: impl Write,
     control: &Control,
     fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<(), WriteError> {
-    if least_size(pattern.universe, format, control)? > MAX_FILE_SIZE as u128 {
+    // Nothing is smaller than a tree, so that is written whatever its size.
+    let room = if format == Format::Macrocell { limit } else { limit.min(MAX_FILE_SIZE) };
+    if least_size(pattern.universe, format, control)? > room as u128 {
         return Err(WriteError::TooLarge(format));
     }
-    let limited = Limited { out, room: MAX_FILE_SIZE, format, control };
+    let limited = Limited { out, room, format, control };
     let mut out = BufWriter::with_capacity(1 << 16, limited);
     fill(&mut out)?;
     control.check()?;
     Ok(out.flush()?)
 }
 
-/// A stream that fails past the limit on a file's size, and once it is cancelled.
+/// A stream that fails past a limit on its size, and once it is cancelled.
 struct Limited<'a, W> {
     out: W,
     room: usize,
@@ -102,7 +115,7 @@ struct Limited<'a, W> {
 impl<W: Write> Write for Limited<'_, W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.control.check().map_err(WriteError::Engine)?;
-        if bytes.len() > self.room && self.format != Format::Macrocell {
+        if bytes.len() > self.room {
             return Err(WriteError::TooLarge(self.format).into());
         }
         let written = self.out.write(bytes)?;

@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use super::excerpt::{Certainty, Excerpt, Home, MAX_PATTERNS};
-use super::opening::judge;
+use super::opening::{homemade, judge};
 use super::rows::{MAX_PREFIX, Row, Rows};
 use crate::engine::Control;
-use crate::pattern::Format;
 use crate::pattern::lines::{Text, strip_prefix};
+use crate::pattern::{Format, Syntax, grid};
 
 /// Finding that a block has no end takes a pass over the rest of the document. After so many, an
 /// end is only looked for up to the next blank line, so the time stays linear.
@@ -82,12 +82,13 @@ pub(super) fn opens(text: &str, control: &Control) -> bool {
     first.filter(|row| !is_chat(row)).and_then(Opening::of).is_some()
 }
 
-/// Each block of a pattern language.
+/// Each block that is a pattern.
 pub(super) fn find(mut rows: Rows, control: &Control) -> Vec<Excerpt<'static>> {
     let (mut found, mut heeds_others, mut unclosed) = (Vec::new(), true, 0);
     while let Some(row) = rows.next().filter(|_| found.len() < MAX_PATTERNS) {
         let Some(opening) = Opening::of(row) else { continue };
         let format = format_of_language(opening.language.text);
+        let is_plain = ["", "text", "txt", "csv"].contains(&opening.language.text);
         if format.is_none() && !heeds_others {
             continue;
         }
@@ -106,16 +107,19 @@ pub(super) fn find(mut rows: Rows, control: &Control) -> Vec<Excerpt<'static>> {
         let inside = rows.clone().take(length);
         let last = rows.by_ref().take(length + usize::from(closed.is_some())).last();
         let outer = row.start..last.unwrap_or(row).end();
-        found.extend(format.and_then(|format| excerpt(&opening, inside, format, outer, control)));
+        if format.is_some() || is_plain {
+            found.extend(excerpt(&opening, inside, format, outer, control));
+        }
     }
     found
 }
 
-/// `None` if no row is inside. The content overrules `format`.
+/// `None` if no row is inside. The content overrules `format`. With none, only a homemade grid or
+/// list counts here, which the fences set off: whatever else the block holds is found row by row.
 fn excerpt<'a>(
     opening: &Opening,
     inside: impl Iterator<Item = Row<'a>> + Clone,
-    format: Format,
+    format: Option<Format>,
     outer: Range<usize>,
     control: &Control,
 ) -> Option<Excerpt<'static>> {
@@ -130,10 +134,14 @@ fn excerpt<'a>(
         row.skip(usize::from(is_org && row.text.starts_with(",*")))
     });
     let home = Home::Block { language: opening.language.start..opening.language.end(), is_org };
-    let kind = (format.into(), Certainty::Sure);
+    let kind = format.map_or((Syntax::Grid, Certainty::Guess), |it| (it.into(), Certainty::Sure));
     let mut excerpt = Excerpt::of_rows(bare, outer, home, kind, Some(prefix.clone()));
     // Cancelling may have ended the rows before the first.
     control.check().ok()?;
-    excerpt.syntax = judge(Text::new(&excerpt.text, control), Some(format)).unwrap_or(kind).0;
+    let text = Text::new(&excerpt.text, control);
+    excerpt.syntax = match format {
+        Some(_) => judge(text, format).unwrap_or(kind).0,
+        None => homemade(text, false).filter(|_| grid::next_pattern(text).is_none())?,
+    };
     Some(excerpt)
 }

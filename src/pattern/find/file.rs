@@ -1,11 +1,11 @@
 //! The patterns of a pattern file, which may be several, and the words that go with a lone one.
 
 use super::excerpt::{Certainty, Excerpt, Home, MAX_PATTERNS};
-use super::opening::marker;
+use super::opening::{homemade, marker};
 use crate::engine::Control;
 use crate::pattern::lines::{Line, Text, filled_lines};
 use crate::pattern::resemblance::is_prose;
-use crate::pattern::{Format, Syntax, grid, life106, rle};
+use crate::pattern::{Format, Syntax, grid, rle};
 
 /// How many lines above a lone pattern are its title. More make a text that merely holds it.
 const MAX_TITLES: usize = 4;
@@ -64,7 +64,12 @@ pub(super) fn above_prose(whole: &str, kind: (Syntax, Certainty)) -> Option<Exce
 /// A homemade grid or list that fills a text but for its title.
 pub(super) fn below_title<'a>(whole: &'a str, control: &Control) -> Option<Excerpt<'a>> {
     // Commas and tabs make a table's heading, and its zeros and ones are no cells.
-    let is_title = |line: &Line| is_prose(line.text) && !line.text.contains([',', ';', '\t']);
+    let is_title = |line: &Line| {
+        let words = line.text.trim_end_matches([',', ';']);
+        words.starts_with("sep=")
+            || words.is_empty()
+            || is_prose(words) && !words.contains([',', ';', '\t'])
+    };
     let is_axes = |line: &Line| {
         line.text.len() < 10
             && line
@@ -78,10 +83,7 @@ pub(super) fn below_title<'a>(whole: &'a str, control: &Control) -> Option<Excer
     let end = titles.last()?.span().end;
     let start = end + whole[end..].find(['\n', '\r'])?;
     let rest = Text::new(&whole[start..], control);
-    let syntax = match life106::is_bare_list(rest, false) {
-        true => Format::Life106.into(),
-        false => grid::is_grid(rest, false).then_some(Syntax::Grid)?,
-    };
+    let syntax = homemade(rest, false)?;
     let is_single = next_pattern(rest, syntax).is_none();
     let kind = (syntax, Certainty::Guess);
     is_single.then(|| Excerpt::verbatim(whole, start..whole.len(), Home::Lines, kind))

@@ -4,13 +4,27 @@ use super::excerpt::{Certainty, Excerpt, Home};
 use super::opening::marker;
 use super::rows::{QUOTES, Row, Rows, is_margin, is_opening};
 use crate::pattern::lines::is_blank;
+use crate::pattern::reader::coordinates;
 use crate::pattern::resemblance::{is_cell, is_mostly, is_prose};
 use crate::pattern::{Format, Syntax, bell};
 
 /// The pattern whose first line is in `row`. `rows` then goes on below it.
 pub(super) fn at<'a>(row: Row<'a>, rows: &mut Rows<'a>) -> Option<Excerpt<'static>> {
-    let first = row.at_mark(|rest| marker(rest.as_line()).is_some())?;
-    let (syntax, lead) = (marker(first.as_line())?, row.before(first));
+    // Life 1.05 is often posted without its first line.
+    let is_block = |rest: Row| {
+        let place = rest.as_line().after("#P ").and_then(coordinates);
+        let has_cells = |next: Row| {
+            next.text
+                .split(is_blank)
+                .next_back()
+                .is_some_and(|it| !it.is_empty() && is_mostly(it, is_cell, 1.0))
+                && !next.text.contains('#')
+        };
+        place.is_some() && rows.clone().next().is_some_and(has_cells)
+    };
+    let first = row.at_mark(|rest| marker(rest.as_line()).is_some() || is_block(rest))?;
+    let (syntax, lead) =
+        (marker(first.as_line()).unwrap_or(Format::Life105.into()), row.before(first));
     let prefix = if is_opening(lead) { "" } else { lead };
     let (mut own, mut below, mut last) = (vec![first.without_tail()], rows.clone(), None);
     let mut gap = 0;

@@ -40,14 +40,10 @@ pub(crate) fn opens_as_pattern(text: &str, control: &Control) -> bool {
 /// How to read a text as a whole, unless it is something else that at most holds patterns.
 pub(super) fn judge(text: Text, named: Option<Format>) -> Option<(Syntax, Certainty)> {
     let is_named = named.is_some();
-    let homemade = || match life106::is_bare_list(text, is_named) {
-        true => Some(Format::Life106.into()),
-        false => grid::is_grid(text, is_named).then_some(Syntax::Grid),
-    };
     let has_marker = text.filled_lines().next().and_then(marker).is_some();
     if named != Some(Format::Bell)
         && !has_marker
-        && let Some(syntax) = homemade()
+        && let Some(syntax) = homemade(text, is_named)
     {
         return Some((syntax, if is_named { Sure } else { Guess }));
     }
@@ -64,6 +60,14 @@ pub(super) fn judge(text: Text, named: Option<Format>) -> Option<(Syntax, Certai
         Some(found) => found,
     };
     Some((syntax, if is_named { Sure } else { certainty }))
+}
+
+/// Whether all of a text is a list of pairs or a grid, which have no mark of their own.
+pub(super) fn homemade(text: Text, is_named: bool) -> Option<Syntax> {
+    match life106::is_bare_list(text, is_named) {
+        true => Some(Format::Life106.into()),
+        false => grid::is_grid(text, is_named).then_some(Syntax::Grid),
+    }
 }
 
 fn standard(text: Text, is_named: bool) -> Option<(Syntax, Certainty)> {

@@ -23,12 +23,26 @@ struct Strip<'a> {
     cells: Row<'a>,
 }
 
+/// The cells of a row such as `.O.O.  <- the eater`, in which words follow them after a gap.
+fn annotated(row: Row) -> Option<Row> {
+    let rest = row.skip_while(is_blank);
+    let note = rest.skip_while(|c| matches!(c, '.' | 'O' | '*'));
+    let cells = rest.take(note.start - rest.start);
+    let is_row = cells.text.len() >= 3 && cells.text.contains(['.', 'O']);
+    let has_gap = note.text.starts_with("  ") || note.text.starts_with('\t');
+    (is_row && has_gap && note.text.contains(|c: char| c.is_alphanumeric() && !is_symbol(c)))
+        .then_some(cells)
+}
+
 fn is_symbol(character: char) -> bool {
     is_cell(character) || matches!(character, '#' | 'X' | 'x' | '@')
 }
 
 impl<'a> Strip<'a> {
     fn of(row: Row<'a>) -> Option<Self> {
+        if let Some(cells) = annotated(row) {
+            return Some(Strip { row, cells });
+        }
         let filled = row.up_to_last_cell();
         let spaced = filled.skip_while(|c| is_blank(c) || c == '>');
         let fits = |(at, c): (usize, char)| if at % 2 == 0 { is_symbol(c) } else { c == ' ' };
@@ -92,7 +106,9 @@ impl Search {
             let indented = indented.filter(|rest| rest.start <= strip.cells.start);
             indented.map_or(strip.cells, |rest| rest.take(strip.cells.end() - rest.start))
         });
-        let prefix = Some(margin.unwrap_or(last.lead())).filter(|it| !it.contains(QUOTES));
+        let has_notes = strips.iter().any(|strip| annotated(strip.row).is_some());
+        let prefix =
+            Some(margin.unwrap_or(last.lead())).filter(|it| !it.contains(QUOTES) && !has_notes);
         let own = remarks.iter().map(|remark| remark.own).chain(cells);
         Some(Excerpt::of_rows(own, outer, home, kind, prefix.map(String::from)))
     }
@@ -131,8 +147,8 @@ impl Search {
     }
 }
 
-/// `first` and the rows below it that have the same marks, and the rows below those. An empty line
-/// ends a picture, unless that has a name and goes on.
+/// `first` and the rows below it that have the same marks, and the rows below those. An empty line or
+/// a comment ends a picture, unless that has a name and goes on.
 fn gather<'a>(first: Strip<'a>, rows: &Rows<'a>, is_named: bool) -> (Vec<Strip<'a>>, Rows<'a>) {
     let (mut strips, mut length, mut below) = (vec![first], 1, rows.clone());
     let mut marks = (!is_opening(first.lead())).then(|| first.lead().trim());
@@ -140,6 +156,17 @@ fn gather<'a>(first: Strip<'a>, rows: &Rows<'a>, is_named: bool) -> (Vec<Strip<'
     while let Some(row) = rows.next() {
         if is_named && row.text.trim() == marks.unwrap_or("") {
             strips.push(Strip { row, cells: row.skip(row.text.len()) });
+            continue;
+        }
+        let is_comment = |it: &Remark| {
+            let own = it.own.as_line();
+            is_named
+                && marks == Some(it.lead().trim())
+                && own.text.starts_with('!')
+                && own.after("!Name:").is_none()
+        };
+        if let Some(remark) = Remark::of(row).filter(is_comment) {
+            strips.push(Strip { row, cells: remark.own });
             continue;
         }
         let Some(strip) = Strip::of(row).filter(Strip::starts_its_row) else { break };

@@ -199,7 +199,8 @@ impl<'a> Rows<'a> {
         let after = rest.strip_prefix("\\n").or_else(|| rest.strip_prefix("\\r\\n"));
         let after = after.filter(|_| self.has_escapes)?;
         // The literal may end there and go on in the next line.
-        let filled = after.trim_start_matches(is_filler);
+        let is_closed = after.starts_with(QUOTES);
+        let filled = after.trim_start_matches(|c| is_filler(c) || is_closed && c == '.');
         let ends_line = filled.starts_with(['\n', '\r']);
         let next = if ends_line { &filled[line_end(filled.as_bytes())..] } else { after };
         Some(rest.len() - next.len())

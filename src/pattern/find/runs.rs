@@ -5,13 +5,18 @@ use super::rows::{QUOTES, Remark, Row, Rows, is_margin, is_opening, is_tag};
 use crate::pattern::Format;
 use crate::pattern::lines::{is_blank, strip_prefix};
 use crate::pattern::resemblance::{LONG_RUNS, SAMPLE, is_mostly, is_state, looks_like_runs};
-use crate::pattern::rle::Header;
+use crate::pattern::rle::{Header, stated_rule};
 
 /// No header is longer.
 const MAX_HEADER: usize = 300;
 
+/// How many bytes above runs with no header a `rule =` may stand, and still be theirs.
+const RULE_REACH: usize = 1000;
+
 #[derive(Default)]
-pub(super) struct Search {
+pub(super) struct Search<'a> {
+    /// The latest row that starts with `rule`, after its marks.
+    rule: Option<Row<'a>>,
     /// Up to here are runs that came to no end, and a part of those must not pass for a pattern.
     barren_until: usize,
 }
@@ -30,10 +35,10 @@ struct Trail<'a> {
     reach: usize,
 }
 
-impl Search {
+impl<'a> Search<'a> {
     /// Adds the patterns that start in `row`, or in the row where one of those ends. `rows` then
     /// goes on below the last.
-    pub(super) fn all_in<'a>(
+    pub(super) fn all_in(
         &mut self,
         row: Row<'a>,
         rows: &mut Rows<'a>,
@@ -41,14 +46,27 @@ impl Search {
         found: &mut Vec<Excerpt>,
     ) {
         let mut next = self.first_in(row, rows).map(|trail| (trail, Some(row)));
-        while let Some((trail, row)) = next.filter(|_| found.len() < MAX_PATTERNS) {
+        let words = row.skip_while(|c| !c.is_alphanumeric());
+        if next.is_none() && strip_prefix(words.text, "rule").is_some() {
+            self.rule = Some(words.trim_end());
+        }
+        while let Some((mut trail, mut row)) = next.filter(|_| found.len() < MAX_PATTERNS) {
+            let (first, taken) = (trail.pieces[0], found.last().map_or(0, |it| it.place.outer.end));
+            let is_near = |rule: &Row| rule.start >= taken && first.start - rule.end() < RULE_REACH;
+            if let Some(rule) = self.rule.take().filter(is_near)
+                && !Header::starts(first.text)
+                && stated_rule(rule.as_line()).is_some()
+            {
+                trail.pieces.insert(0, rule);
+                (trail.is_plain, row) = (false, None);
+            }
             found.push(trail.excerpt(row, remarks));
             *rows = trail.rows;
             next = self.first_in(trail.rest, rows).map(|trail| (trail, None));
         }
     }
 
-    fn first_in<'a>(&mut self, row: Row<'a>, rows: &Rows<'a>) -> Option<Trail<'a>> {
+    fn first_in(&mut self, row: Row<'a>, rows: &Rows<'a>) -> Option<Trail<'a>> {
         let mut before = b' ';
         for (at, &byte) in row.text.as_bytes().iter().enumerate() {
             let before = std::mem::replace(&mut before, byte);
@@ -67,7 +85,7 @@ impl Search {
     }
 
     /// Runs with no header. They need a `$`, the final `!`, and nothing but what Life's RLE has.
-    fn bare<'a>(&mut self, row: Row<'a>, at: usize, rows: &Rows<'a>) -> Option<Trail<'a>> {
+    fn bare(&mut self, row: Row<'a>, at: usize, rows: &Rows<'a>) -> Option<Trail<'a>> {
         let rest = Some(row.skip(at)).filter(|rest| rest.start >= self.barren_until)?;
         let after = rest.skip_while(is_bare_run);
         let word = rest.before(after);
@@ -130,7 +148,10 @@ fn header(rest: Row) -> Option<Row> {
     for (at, &byte) in bytes.iter().enumerate() {
         fields += usize::from(byte == b'=');
         let is_apostrophe = byte == b'\'' && bytes.get(at + 1) == Some(&b's');
-        if b"\"'`\\<[|$!".contains(&byte) && !is_apostrophe && !bytes[at..].starts_with(b"${") {
+        if b"\"'`\\<[|$!".contains(&byte)
+            && !is_apostrophe
+            && !matches!(bytes[at..], [b'$', b'{', ..] | [b'\\', b'/', ..])
+        {
             end = at;
             break;
         }
@@ -171,7 +192,7 @@ impl<'a> Trail<'a> {
         let is_plain = self.rest.before(next).chars().all(is_blank);
         let mut blank_rows = 0;
         while next.text.is_empty() {
-            let row = rows.next().filter(|_| blank_rows < 2)?;
+            let row = rows.next().filter(|_| blank_rows < 4)?;
             let unmarked = row.after(prefix).unwrap_or(row).skip_while(is_blank);
             if is_tag(unmarked.text) {
                 tags.push(unmarked);
@@ -244,7 +265,9 @@ impl<'a> Trail<'a> {
 fn skip_joint(row: Row) -> Row {
     let row = row.skip_while(is_blank);
     if row.text.starts_with(QUOTES) {
-        return row.skip_while(|c| is_blank(c) || QUOTES.contains(&c) || "+,&\\".contains(c));
+        let between = row.skip_while(|c| QUOTES.contains(&c));
+        let next = between.skip_while(|c| is_blank(c) || "+,&.\\".contains(c));
+        return next.skip_while(|c| QUOTES.contains(&c));
     }
     let mut breaks = ["\\", "<br>", "<br/>", "<br />"].into_iter();
     let rest = breaks.find_map(|mark| strip_prefix(row.text, mark)).unwrap_or(row.text);

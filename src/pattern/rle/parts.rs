@@ -3,10 +3,11 @@
 use memchr::{memchr, memchr2, memrchr2};
 
 use super::Header;
+use crate::engine::Rule;
 use crate::pattern::layout::Layout;
 use crate::pattern::lines::{Line, Text, lines};
-use crate::pattern::reader::{Outcome, coordinates, hash_tag};
-use crate::pattern::resemblance::{is_prose, looks_like_runs};
+use crate::pattern::reader::{Outcome, coordinates, hash_tag, is_spelled_rule};
+use crate::pattern::resemblance::{SAMPLE, is_prose, looks_like_runs};
 
 /// What stands above the runs.
 pub(super) struct Preamble<'a> {
@@ -32,7 +33,8 @@ pub(super) fn split(text: Text<'_>) -> (Preamble<'_>, impl Iterator<Item = Line<
     let has_header = lines.clone().find(|line| !is_remark(line));
     let has_header = has_header.is_some_and(|line| Header::starts(line.text));
     let is_above = |line: &Line| {
-        is_remark(line) && (has_header || line.text.starts_with('#') || is_prose(line.text))
+        let is_words = is_prose(line.text) || stated_rule(*line).is_some();
+        is_remark(line) && (has_header || line.text.starts_with('#') || is_words)
     };
     let remark_count = std::iter::from_fn(|| lines.next_if(is_above)).count();
     let header = lines.next_if(|_| has_header).map(Header::parse);
@@ -89,6 +91,15 @@ pub(in crate::pattern) fn layout(text: Text<'_>) -> Layout<'_> {
         layout.include(line.span());
     }
     layout
+}
+
+/// The value in a line such as `rule = B36/S23`, which a wrapped header or a template leaves.
+pub(in crate::pattern) fn stated_rule(line: Line<'_>) -> Option<Line<'_>> {
+    let value = line.after("rule")?;
+    let value = value.after("=").or(value.after(":"))?.text;
+    let value = value.trim_matches(['"', '\'', ',', ';']);
+    let is_rule = || is_spelled_rule(value) || value.parse::<Rule>().is_ok();
+    (value.len() <= SAMPLE && is_rule()).then(|| line.part(value))
 }
 
 /// The position of `#P x y` or `#R x y`.

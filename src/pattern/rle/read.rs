@@ -1,7 +1,7 @@
 //! Reading an RLE file: the facts above the runs, and where the runs are to start.
 
 use super::body::{self, Body};
-use super::parts::{Preamble, split, stated_corner};
+use super::parts::{Preamble, split, stated_corner, stated_rule};
 use super::{Header, pieces};
 use crate::engine::Rule;
 use crate::pattern::lines::{Line, Text, strip_prefix};
@@ -67,6 +67,9 @@ fn read_preamble(preamble: &Preamble, facts: &mut Facts) -> Outcome<Option<(i64,
             (Some(corner), _) => position = Some(corner?),
             (_, Some(('R', rest))) if !rest.text.is_empty() => rule = Some(rest),
             _ if line.text.starts_with('#') => facts.hash_comment(line),
+            _ if preamble.header.is_none() && stated_rule(line).is_some() => {
+                rule = stated_rule(line)
+            }
             _ => facts.title(line, "#C "),
         }
     }

@@ -80,6 +80,11 @@ fn the_rule_comes_along_whatever_stands_round_the_header() {
         "- HEADER\n  bo$2bo$3o!",
         "Try `HEADER bo$2bo$3o!` next.",
         "```HEADER\nbo$2bo$3o!```",
+        "s = \"HEADER\\n\" ..\n  \"bo$2bo$\" ..\n  \"3o!\"",
+        "{\"rle\":\"x = 3, y = 3, rule = B36\\/S23\\r\\nbo$2bo$3o!\"}",
+        "Look:\nx = 3, y = 3,\nrule = B36/S23\nbo$2bo$3o!",
+        "{{Ship\n|rule = HighLife\n|year = 1970\n|rle = bo$2bo$3o!\n}}",
+        "RULE = 'B36/S23'\nGLIDER = 'bo$2bo$3o!'",
         "REM HEADER\nREM bo$2bo$3o!",
     ] {
         check(&text.replace("HEADER", "x = 3, y = 3, rule = B36/S23"), "B36/S23");
@@ -94,6 +99,10 @@ fn bare_runs_and_pictures_are_found() {
         "g = \"bo$2b\" +\n    \"o$3o!\";",
         "At generation 30\nbo$2bo$3o!",
         "Some words.\n.O\n..O\nOOO\nMore words.",
+        "Some words.\n.O.   <- the tail\n..O\nOOO   a row\nMore words.",
+        "Some words.\n!Name: a\n.O.\n!between\n..O\nOOO",
+        "Some words.\n#P 0 0\n.*\n..*\n#P 0 2\n***",
+        "My board:\n```\n0 1 0\n0 0 1\n1 1 1\n```\nWhy does it fail?",
         "Some words.\n  .#.\n  ..#\n  ###\nMore words.",
         "Some words.\n\n. X .\n. . X\nX X X\n\nMore words.",
         "rows = [\n  \".*.\",\n  \"..*\",\n  \"***\",\n]",
@@ -145,7 +154,16 @@ fn homemade_grids_and_lists() {
             }
         }
     }
-    check(",1,\n,,1\n1,1,1\n", "B3/S23");
+    for text in [
+        ",1,\n,,1\n1,1,1\n",
+        "sep=;\n0;1;0;\n;;;\n0;;1;\n1;1;1;\n",
+        "A small ship,,\n,,\n0.0,1.0,0.0\n0.0,0.0,1.0\n1.0,1.0,1e0\n",
+        "[\n  [0, 1, 0],\n  [0, 0, 1],\n  [1, 1, 1]\n]",
+        "[[0 1 0]\n [0 0 1]\n [1 1 1]]",
+        "(1, 0)\n(2, 1)\n(0, 2)\n(1, 2)\n(2, 2)\n",
+    ] {
+        check(text, "B3/S23");
+    }
     for separator in [" ", ",", "\t"] {
         for top in ["", "x y\n"] {
             check(&format!("{top}1 0\n2 1\n0 2\n1 2\n2 2\n").replace(' ', separator), "B3/S23");
@@ -249,6 +267,7 @@ fn repetitive_texts_are_searched_in_one_pass() {
         "o$o ",
         ".#\n",
         "#C a\n",
+        "#P 0 0\n",
         "!...\n!a\n",
         "!Name: a\n",
         "#Life 1.06\n",

@@ -48,6 +48,7 @@ fn encodings() {
     check(|text| text.chars().map(|c| c as u8).collect::<Vec<_>>());
     for bytes in [u16::to_le_bytes, u16::to_be_bytes] {
         check(|text| utf16(text, bytes));
+        check(|text| utf16(&format!("“Small”\n{text}"), bytes));
         check(|text| utf16(&format!("\u{feff}{}", text.replace('\n', "\r\n")), bytes));
     }
 }

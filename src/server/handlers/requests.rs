@@ -1,6 +1,5 @@
 //! The `life/…` requests.
 
-use std::io;
 use std::sync::Arc;
 use std::time::UNIX_EPOCH;
 
@@ -13,7 +12,7 @@ use crate::game::canvas::{Colors, Image, View};
 use crate::game::{Controller, Count, Game, text};
 use crate::journal::{Entry, Journal, Name, State};
 use crate::load::{self, Loader, Opened};
-use crate::pattern;
+use crate::pattern::{self, Format, WriteError};
 use crate::render::{self, Palette};
 use crate::server::document::Document;
 use crate::server::editor::Editor;
@@ -218,10 +217,11 @@ pub(super) async fn export(
             };
         }
         let format = params.format.parse().map_err(Fault::argument)?;
-        let mut out = Limited { text: Vec::new(), limit, is_over: false };
-        match pattern::write_as(game.metadata().with(game.universe()), format, &mut out, control) {
-            Ok(()) => String::from_utf8(out.text).map_err(Fault::failed),
-            Err(_) if out.is_over => Err(too_long()),
+        let (pattern, mut out) = (game.metadata().with(game.universe()), Vec::new());
+        let is_own_limit = limit < pattern::MAX_FILE_SIZE || format == Format::Macrocell;
+        match pattern::write_up_to(limit, pattern, format, &mut out, control) {
+            Ok(()) => String::from_utf8(out).map_err(Fault::failed),
+            Err(WriteError::TooLarge(_)) if is_own_limit => Err(too_long()),
             Err(error) => Err(Fault::failed(error)),
         }
     };
@@ -234,24 +234,6 @@ pub(super) async fn export(
 fn warn(editor: &Editor, warnings: Vec<String>) {
     if !warnings.is_empty() {
         editor.show(MessageType::WARNING, format!("Life: {}", warnings.join("; ")));
-    }
-}
-
-/// A text in memory that refuses to grow past a limit.
-struct Limited {
-    text: Vec<u8>,
-    limit: usize,
-    is_over: bool,
-}
-
-impl io::Write for Limited {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.is_over |= self.text.len() + bytes.len() > self.limit;
-        if self.is_over { Err(io::ErrorKind::OutOfMemory.into()) } else { self.text.write(bytes) }
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
     }
 }
 
