@@ -62,8 +62,8 @@ pub(super) fn read(text: Text, reader: &mut Reader) -> Outcome {
 fn centre(reader: &mut Reader) -> Result<(), Error> {
     let board = reader.facts.rule.grid().filter(|_| !reader.placed).map(|grid| grid.bounds());
     let Some((board, cells)) = board.zip(reader.universe.bounds()) else { return Ok(()) };
-    let left = board.x.saturating_add_unsigned((board.width - cells.width) / 2);
-    let top = board.y.saturating_add_unsigned((board.height - cells.height) / 2);
+    let left = board.x.saturating_add_unsigned((board.width - cells.width).div_ceil(2));
+    let top = board.y.saturating_add_unsigned((board.height - cells.height).div_ceil(2));
     reader.universe = place(&reader.universe, Orientation::SAME, (left, top), &reader.control)?;
     reader.placed = true;
     Ok(())

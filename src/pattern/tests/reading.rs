@@ -165,8 +165,8 @@ fn mcell_has_its_board_as_a_grid() {
 
 #[test]
 fn mcell_is_centred_as_in_golly() {
-    assert_eq!(corner(&load("#MCell\n#BOARD 9x8\n#L 4A$A$A").universe), (-2, -2));
-    assert_eq!(corner(&load("#MCell\n#BOARD 8x9\n#L 3A$A").universe), (-2, -1));
+    assert_eq!(corner(&load("#MCell\n#BOARD 9x8\n#L 4A$A$A").universe), (-1, -1));
+    assert_eq!(corner(&load("#MCell\n#BOARD 8x9\n#L 3A$A").universe), (-1, 0));
 }
 
 #[test]
