@@ -97,6 +97,7 @@ fn spans(text: &str) -> impl Iterator<Item = Range<usize>> + Clone {
 }
 
 /// The length of the line end with which `rest` starts.
+#[inline]
 pub(super) fn line_end(rest: &[u8]) -> usize {
     match rest {
         // CRLF that was converted to CRLF again.
