@@ -6,7 +6,7 @@
 
 ;; Each contestant draws every generation in the same terminal Emacs, in a
 ;; window of 200 by 60.  They take turns, and the medians are shown.  Some
-;; run once, such as those in 100 MB, where most of the time goes on starting.
+;; run once, such as those in large buffers, where most time goes on starting.
 
 ;;; Code:
 
@@ -108,7 +108,7 @@ LOOK is for `life-ls-look', and PLACE for `life-ls-play-in'."
     ("the same, as letters" 1 life-ls-bench--ours :text life-ls-bench--colored-soup :look letters)
     ("stepping plain text, births shown" 1 life-ls-bench--ours :stepping t)
     ("playing in 100 MB" 1 life-ls-bench--ours :megabytes 100)
-    ("playing in the buffer, in 100 MB" 1 life-ls-bench--ours :megabytes 100 :place buffer))
+    ("playing in the buffer, in 10 MB" 1 life-ls-bench--ours :megabytes 10 :place buffer))
   "Each contestant as (NAME RUNS . CALL), with the peer first.")
 
 (defun life-ls-bench--run-all ()

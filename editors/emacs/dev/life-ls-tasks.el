@@ -81,7 +81,9 @@ The variable TESTS may hold a regexp for the names of some."
   "Print the frame rates of this package and of life.el."
   (life-ls-tasks--build)
   (load (expand-file-name "dev/life-ls-bench" life-ls-tasks--root) nil t)
-  (funcall (intern "life-ls-bench")))
+  ;; Left unhandled, an error would end this Emacs before it has ended the other.
+  (condition-case problem (funcall (intern "life-ls-bench"))
+    (error (error "The benchmark failed: %S" problem))))
 
 (defun life-ls-tasks--checkdoc (file)
   "Return checkdoc's complaints about FILE."
