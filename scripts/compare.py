@@ -93,8 +93,8 @@ def shape(rle: str) -> list[tuple[int, int]]:
 def against_bgolly(life_ls: Path, path: Path, rules: Path) -> Result:
     ours = ask(life_ls, "run", path, "-g", GENERATIONS)
     text = text_of(path)
-    is_history = re.search(r"(rule *=|#R) *LifeHistory", text) is not None
-    algorithm = "RuleLoader" if is_history else "HashLife" if text.startswith("[M2]") else "QuickLife"
+    is_table = re.search(r"(rule *=|#R) *(LifeHistory|Banks-I)", text) is not None
+    algorithm = "RuleLoader" if is_table else "HashLife" if text.startswith("[M2]") else "QuickLife"
     bgolly = ["bgolly", "-a", algorithm, "-s", f"{rules}{os.sep}", "-m", ours["generation"]]
     if ours["population"] > MAX_CELLS:
         last = call(*bgolly, "-i", GENERATIONS, path).split()[-1]

@@ -46,7 +46,7 @@ fn family(body: &str) -> Option<&'static str> {
         _ if body.starts_with('m') && body.split([',', ';']).count() >= 16 => "a Margolus rule",
         _ if body.strip_suffix('l').is_some_and(runs) => "a triangular rule",
         "jvn29" | "nobili32" | "hutton32" => "one of von Neumann's many-state automata",
-        "wireworld" | "langtonsloops" | "langtonsant" => "a rule table",
+        "wireworld" | "langtonsloops" | "langtonsant" | "banksii" | "banksiv" => "a rule table",
         name if name.ends_with("super") || name.ends_with("investigator") => "a rule table",
         _ => return None,
     })
