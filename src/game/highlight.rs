@@ -1,5 +1,6 @@
 //! The styles of source code, for a front end that has none of its own.
 
+use std::ops::Range;
 use std::path::Path;
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
@@ -8,6 +9,7 @@ use two_face::re_exports::syntect::easy::ScopeRangeIterator;
 use two_face::re_exports::syntect::parsing::{
     ParseState, Scope, ScopeStack, SyntaxReference, SyntaxSet,
 };
+use unicode_segmentation::UnicodeSegmentation;
 
 use super::style::{Style, Styles};
 use super::text;
@@ -80,6 +82,7 @@ pub(crate) fn classify(source: &str, wanted: usize, hints: Hints, control: &Cont
         CLASSES.iter().filter_map(|&(name, style)| Some((Scope::new(name).ok()?, style))).collect();
     let class = |scope: &Scope| classes.iter().find(|(class, _)| class.is_prefix_of(*scope));
     let (mut parser, mut scopes, mut spans) = (ParseState::new(grammar), ScopeStack::new(), vec![]);
+    let is_code = grammar.scope.build_string().starts_with("source.");
     let line_ends = memchr::memrchr_iter(b'\n', &source.as_bytes()[..wanted]);
     let mut start = line_ends.map(|end| end + 1).nth(CONTEXT).unwrap_or(0);
     let deadline = Instant::now() + PATIENCE;
@@ -96,12 +99,26 @@ pub(crate) fn classify(source: &str, wanted: usize, hints: Hints, control: &Cont
             let found =
                 scopes.apply(change).ok().and(scopes.as_slice().iter().rev().find_map(class));
             let span = start + span.start..start + span.end.min(whole.len());
-            spans.extend(found.map(|&(_, style)| (span, style)));
+            match found {
+                Some(&(_, style)) => spans.push((span, style)),
+                None if is_code => spans.extend(names(source, span)),
+                None => {}
+            }
         }
         (parser, scopes) = before.unwrap_or((parser, scopes));
         start += whole.len() + ending.len();
     }
     spans.into_iter().collect()
+}
+
+/// The names in a span that the grammar has left plain. Editors colour those too.
+fn names(source: &str, span: Range<usize>) -> impl Iterator<Item = (Range<usize>, Style)> {
+    let words = source.get(span.clone()).unwrap_or("").split_word_bound_indices();
+    words.filter_map(move |(offset, word)| {
+        let first = word.chars().next().filter(|&it| it.is_alphabetic() || it == '_')?;
+        let style = if first.is_uppercase() { Style::TYPE } else { Style::VARIABLE };
+        Some((span.start + offset..span.start + offset + word.len(), style))
+    })
 }
 
 fn grammar(source: &str, Hints { language, path }: Hints) -> Option<&'static SyntaxReference> {
@@ -139,11 +156,18 @@ mod tests {
                 Style::KEYWORD,
                 Style::FUNCTION,
                 Style::CONTROL,
-                Style::TEXT,
+                Style::VARIABLE,
                 Style::STRING,
                 Style::NUMBER
             ]
         );
+    }
+
+    #[test]
+    fn a_name_that_the_grammar_leaves_plain_goes_by_its_first_letter() {
+        let found = styles("a = Mode + b;", file("a.rs"), ["a", "Mode", "+", ";"]);
+        assert_eq!(found, [Style::VARIABLE, Style::TYPE, Style::TEXT, Style::TEXT]);
+        assert_eq!(styles("Some prose", file("a.md"), ["Some", "prose"]), [Style::TEXT; 2]);
     }
 
     #[test]

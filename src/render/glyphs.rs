@@ -8,8 +8,8 @@ use crate::game::look::BLOCK;
 
 /// The side of the font that square cells get.
 pub(super) const SQUARE_FONT: usize = 8;
-/// A pixel's tint is the mean of this many samples across, and as many down.
-const SAMPLES: usize = 6;
+/// A pixel's tint is the mean of some samples, of which a cell has at least this many across.
+const SAMPLES: usize = 48;
 
 /// A tint from 0 to [`TINTS`] for each pixel of a cell, row by row.
 pub(super) fn shape(character: char, (width, height): (usize, usize)) -> Vec<u8> {
@@ -36,13 +36,14 @@ pub(super) fn shape(character: char, (width, height): (usize, usize)) -> Vec<u8>
         }
         None => asterisk(x - 0.5, (y - 0.5) * height as f32 / width as f32),
     };
+    let side = SAMPLES.div_ceil(width);
     let tint = |(x, y): (usize, usize)| {
         let at = |pixel: usize, sample: usize, pixels: usize| {
-            ((pixel * SAMPLES + sample) as f32 + 0.5) / (pixels * SAMPLES) as f32
+            ((pixel * side + sample) as f32 + 0.5) / (pixels * side) as f32
         };
-        let samples = (0..SAMPLES * SAMPLES)
-            .map(|it| ink(at(x, it % SAMPLES, width), at(y, it / SAMPLES, height)));
-        let mean = samples.sum::<f32>() / (SAMPLES * SAMPLES) as f32;
+        let samples =
+            (0..side * side).map(|it| ink(at(x, it % side, width), at(y, it / side, height)));
+        let mean = samples.sum::<f32>() / (side * side) as f32;
         // Thin strokes would look dim beside solid colour.
         (mean.powf(0.8) * f32::from(TINTS)).round() as u8
     };

@@ -44,6 +44,20 @@ fn cells_have_the_styles_of_their_ancestors() {
 }
 
 #[test]
+fn bad_runs_are_refused() {
+    let mut editor = Editor::start();
+    let uri = editor.open("a.txt", BLINKER);
+    for runs in [json!([1, 3, 1]), json!([1, 65536])] {
+        let paint = json!({ "styles": [{ "line": 0, "start": 0, "runs": runs }] });
+        assert_fails(
+            editor.command("life.start", &uri, json!({ "paint": paint })),
+            -32602,
+            "pairs",
+        );
+    }
+}
+
+#[test]
 fn plain_text_and_patterns_have_the_colours_of_births() {
     for text in [BLINKER, "x = 3, y = 1\n3o!\n"] {
         let mut editor = Editor::start();

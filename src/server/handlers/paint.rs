@@ -9,6 +9,7 @@ use crate::engine::Control;
 use crate::game::highlight::{self, Hints};
 use crate::game::{Style, Styles};
 use crate::server::document::Document;
+use crate::server::fault::Fault;
 use crate::server::protocol::{Paint, StyledRow};
 use crate::server::window::Window;
 
@@ -18,14 +19,19 @@ pub(super) fn styles(
     window: &Window,
     paint: &Paint,
     control: &Control,
-) -> Styles {
+) -> Result<Styles, Fault> {
     let hull = window.hull();
     if let Some(rows) = &paint.styles {
+        let is_run = |run: &[u32]| matches!(run, &[_, style] if style <= u16::MAX.into());
+        if !rows.iter().all(|row| row.runs.chunks(2).all(is_run)) {
+            let cause = "bad argument: runs must be pairs of a length and a style up to 65535";
+            return Err(Fault::argument(cause));
+        }
         let rows = rows.iter().take_while(|_| !control.is_cancelled());
-        return rows.flat_map(|row| spans(document, row)).collect();
+        return Ok(rows.flat_map(|row| spans(document, row)).collect());
     }
     if paint.language.is_none() && paint.file_name.is_none() {
-        return Styles::default();
+        return Ok(Styles::default());
     }
     let hints = Hints {
         language: paint.language.as_deref(),
@@ -38,7 +44,7 @@ pub(super) fn styles(
     let above = source.len();
     // A rectangle ends within a line, whose rest may tell what came before.
     source += &document.slice(0..document.line(document.text.byte_to_line(hull.end)).end);
-    highlight::classify(&source, above + hull.start, hints, control).without_first(above)
+    Ok(highlight::classify(&source, above + hull.start, hints, control).without_first(above))
 }
 
 fn spans<'a>(
@@ -49,7 +55,7 @@ fn spans<'a>(
     row.runs.as_chunks().0.iter().map_while(move |&[length, style]| {
         let start = offset?;
         let end = *offset.insert(document.advance(start, length as usize));
-        Some((start..end, Style(u16::try_from(style).unwrap_or_default())))
+        Some((start..end, Style(style as u16)))
     })
 }
 

@@ -128,7 +128,7 @@ fn lay_out(
     universe.configure(settings);
     let mut game = Game::on_cells(universe, &window.cells(window.original())?)?;
     if let Some(paint) = &setup.paint {
-        let styles = paint::styles(document, &window, paint, control);
+        let styles = paint::styles(document, &window, paint, control)?;
         game.descend_from(window.original_cells(), game.cell_at(0, 0), &styles);
     }
     Ok((window, game))
