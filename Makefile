@@ -7,31 +7,34 @@ RELEASE := LIFE_LS="$(BUILD)/release/life-ls"
 NEW_EMACS := $(TOOLS)/emacs/bin/emacs
 export PATH := $(PATH):$(TOOLS)/bin
 
-.PHONY: demo test test-vscode test-other-editors lint lint-when-idle
+.PHONY: demo test test-rust test-vscode test-other-editors lint lint-when-idle
 .PHONY: bench bench-editors dist dist-portable test-install release tools
 
 demo: release
 	@if command -v "$${EMACS:-emacs}" >/dev/null; then $(MAKE) -s -C editors/emacs demo $(RELEASE); \
 	else "$(BUILD)/release/life-ls" play src/game/state/mod.rs; fi
 
-# The tools install while the tests compile. Editors spend much of their time waiting, so their
-# suites run side by side, and with them any targets in BESIDE.
+# The tools install while the tests compile. VS Code's suite is the longest, so the others run
+# beside it, and with them any targets in BESIDE.
 test:
 	scripts/install-tools & cargo test --locked --no-run; built=$$?; wait $$! && exit $$built
 	$(MAKE) -C editors/vscode node_modules/.package-lock.json
-	cargo test --locked
 	$(MAKE) --jobs --output-sync=recurse test-vscode test-other-editors $(BESIDE)
+
+test-rust:
+	cargo test --locked
 
 test-vscode:
 	$(MAKE) -C editors/vscode test $(DEBUG)
 
-test-other-editors:
+test-other-editors: test-rust
 	scripts/suite Emacs emacs -- $(MAKE) -C editors/emacs test $(DEBUG)
 	scripts/suite "Emacs 30" "$(NEW_EMACS)" -- $(MAKE) -C editors/emacs test $(DEBUG) EMACS="$(NEW_EMACS)"
 	$(MAKE) -C tests/editors test $(DEBUG)
 	$(MAKE) -C editors/nvim test $(DEBUG)
 
-lint-when-idle:
+# Clippy would hold the build folder, and keep the tests of Rust waiting.
+lint-when-idle: test-rust
 	nice -n 19 $(MAKE) lint
 
 lint: tools
