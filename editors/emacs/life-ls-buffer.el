@@ -263,12 +263,9 @@ The buffer is put right first, so that it does not depend on the daemon."
 
 (defun life-ls--lost (reason)
   "Give the text back, since the game is gone for REASON."
-  ;; Someone who did not end the game may take it to be on for any length of time.
-  (let ((unawares (and life-ls--prompting (eq (current-buffer) (window-buffer))
-                       (not (eq this-command 'life-ls-restart)))))
-    (life-ls--end 'restore)
-    (life-ls--retire-entries-on-save life-ls--began)
-    (life-ls--ignore-late-keys life-ls-prompt-map unawares))
+  (life-ls--end 'restore)
+  (life-ls--retire-entries-on-save life-ls--began)
+  (life-ls--ignore-late-keys life-ls-prompt-map)
   (message "%s.  Your text is back" reason))
 
 (provide 'life-ls-buffer)

@@ -132,7 +132,10 @@ Signal an error if it fails or takes more than SECONDS."
     (with-help-window "*life-ls help*"
       (with-current-buffer standard-output
         (setq tab-width 14)
-        (insert text)))))
+        (insert text))))
+  ;; Emacs would offer `q' to close the help, but that key quits the game.
+  (message "%s" (substitute-command-keys
+                 "\\[scroll-other-window] scrolls the help.  The game still has the keys")))
 
 (defun life-ls-help ()
   "Explain the game and its keys."

@@ -30,7 +30,7 @@
 (defconst life-ls--patience 0.5 "The seconds for which a key waits for its result.")
 (defvar life-ls--games nil "The games that are on.")
 (defvar life-ls--echoed nil "The last text of `life-ls--echo'.")
-(defvar life-ls--events-before 0 "The number of input events before the last game began.")
+(defvar life-ls--late-keys nil "The keymap of the last `life-ls--ignore-late-keys'.")
 (defvar life-ls--accept-keys #'ignore "The function that ends `life-ls--ignore-late-keys'.")
 (defvar-local life-ls--game nil "The game that this buffer shows.")
 (defvar-local life-ls--borrowed nil "The variables that the game set, as (VARIABLE LOCAL VALUE).")
@@ -63,7 +63,7 @@
   (funcall life-ls--accept-keys)
   ;; With the default threshold, collecting would take a third of the time.
   (life-ls--borrow 'gc-cons-threshold (max gc-cons-threshold (* 16 1024 1024)))
-  (setq life-ls--game game life-ls--events-before num-nonmacro-input-events)
+  (setq life-ls--game game)
   (cl-callf append (life-ls--game-buffers game) (list (current-buffer)))
   (cl-pushnew game life-ls--games))
 
@@ -233,36 +233,35 @@ A long step goes on in the background, and \\[life-ls-play] halts it."
     (overlay-put overlay 'keymap map)
     overlay))
 
+(defun life-ls--free-keys ()
+  "Let the keys that are being ignored work again, in whichever terminal that is."
+  (setcdr life-ls--late-keys nil))
+
+(defun life-ls--free-keys-after-rest ()
+  "Free the ignored keys once nothing has been typed for two seconds from now."
+  (cancel-function-timers #'life-ls--free-keys)
+  (run-with-idle-timer (time-add (or (current-idle-time) 0) 2) nil #'life-ls--free-keys))
+
 (defun life-ls--late-key ()
   "Say why the last key does nothing."
   (interactive)
-  (message "That key is ignored as one of the game's.  Type any other first"))
+  (life-ls--free-keys-after-rest)
+  (message "That key is ignored as the game's, until another key or two seconds' rest"))
 
-(defun life-ls--late-key-map (keys)
-  "Return a keymap in which KEYS do nothing."
-  ;; In a terminal ESC is a prefix, so one or two spare ones join the next key.
-  (let ((map (make-sparse-keymap)) (escape (memq 'escape keys)))
-    (when escape (define-key map "\e\e\e" #'life-ls--late-key))
-    (dolist (prefix (if escape '("" "\e" "\e\e") '("")) map)
-      (dolist (key keys) (define-key map (vconcat prefix (list key)) #'life-ls--late-key)))))
-
-(defun life-ls--ignore-late-keys (map &optional lasting)
-  "Ignore the keys of MAP until another is typed, as they would land in the text.
-Unless LASTING, a rest frees all but y, q and those that were played with."
+(defun life-ls--ignore-late-keys (map)
+  "Ignore the keys of MAP until another or a rest, as they would land in the text."
   (funcall life-ls--accept-keys)
-  (let* ((keys (cl-loop for key being the key-codes of map using (key-bindings binding)
-                        when (and (commandp binding) (or (characterp key) (eq key 'escape)))
-                        collect key))
-         (late (life-ls--late-key-map keys)))
-    (setq life-ls--accept-keys (set-transient-map late t))
-    (unless lasting
-      (run-with-idle-timer
-       (time-add (or (current-idle-time) 0) 2) nil
-       (lambda ()
-         (let* ((count (- num-nonmacro-input-events life-ls--events-before))
-                (typed (last (append (recent-keys) nil) count))
-                (played `(?y ?q ,@(cl-substitute 'escape ?\e typed))))
-           (setcdr late (cdr (life-ls--late-key-map (seq-intersection keys played))))))))))
+  (setq life-ls--late-keys (make-sparse-keymap))
+  (let ((keys (cl-loop for key being the key-codes of map using (key-bindings binding)
+                       when (and (commandp binding) (or (characterp key) (eq key 'escape)))
+                       collect key)))
+    ;; In a terminal ESC is a prefix, so one or two spare ones join the next key.
+    (when (memq 'escape keys) (define-key life-ls--late-keys "\e\e\e" #'life-ls--late-key))
+    (dolist (prefix (if (memq 'escape keys) '("" "\e" "\e\e") '("")))
+      (dolist (key keys)
+        (define-key life-ls--late-keys (vconcat prefix (list key)) #'life-ls--late-key))))
+  (setq life-ls--accept-keys (set-transient-map life-ls--late-keys t))
+  (life-ls--free-keys-after-rest))
 
 (provide 'life-ls-game)
 ;;; life-ls-game.el ends here

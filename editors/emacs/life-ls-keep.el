@@ -104,6 +104,20 @@ Return non-nil if it is there, and nil if it is to stay out."
       (insert picture))
     (undo-boundary)))
 
+(defun life-ls--write-under-marker (marker picture beg end)
+  "Leave MARKER at its line and column, and put PICTURE from BEG to END."
+  (if (not (< beg marker end))
+      (life-ls--write-picture picture beg end)
+    (life-ls--widened
+      (goto-char marker)
+      (let ((column (current-column))
+            (lines (count-lines beg (max beg (line-beginning-position)))))
+        (life-ls--write-picture picture beg end)
+        (goto-char beg)
+        (forward-line (min lines (max 0 (1- (cl-count ?\n picture)))))
+        (move-to-column column)
+        (set-marker marker (point))))))
+
 (defun life-ls--keep-in-source ()
   "Put this copy's picture in its buffer, and close the copy.
 Return non-nil if the journal has the text that it replaces."
@@ -115,12 +129,13 @@ Return non-nil if the journal has the text that it replaces."
     (unless (let ((use-short-answers nil)) (yes-or-no-p (concat doubt ".  Keep it all the same? ")))
       (user-error "Not kept")))
   (pcase-let ((picture (if life-ls--columns (life-ls--rectangle-lines) (life-ls--whole-lines)))
-              (`(,beg ,end) (life-ls--source-span)))
+              (`(,beg ,end) (life-ls--source-span))
+              (`(,_ ,point ,_) life-ls--source-view))
     (prog1 (with-current-buffer life-ls--source
              ;; Timers run while the journal is written, and may change the buffer.
              (let ((beg (copy-marker beg)) (end (copy-marker end)))
                (prog1 (life-ls--journal-text beg end)
-                 (life-ls--write-picture picture beg end))))
+                 (life-ls--write-under-marker point picture beg end))))
       (life-ls--close-copy))))
 
 (defun life-ls--keep-copy ()

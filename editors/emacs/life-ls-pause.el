@@ -12,6 +12,13 @@
 (require 'life-ls-changes)
 (require 'life-ls-commands)
 
+(defface life-ls-paused
+  '((((min-colors 88) (background dark)) :background "#303048" :extend t)
+    (((min-colors 88) (background light)) :background "#e8e8fc" :extend t)
+    (t :inherit secondary-selection))
+  "Face for a paused picture.  With no foreground, the cells keep their colours."
+  :group 'life-ls)
+
 (defvar-local life-ls--marks nil
   "The overlays on the picture: one for whole lines, or one a row of a rectangle.")
 
@@ -50,7 +57,7 @@
   (let* ((lines (and (not life-ls--columns) (eq (char-after end) ?\n)))
          ;; On the last line's end, the face reaches across the window.
          (mark (make-overlay beg (if lines (1+ end) end) nil nil (not lines))))
-    (overlay-put mark 'face 'secondary-selection)
+    (overlay-put mark 'face 'life-ls-paused)
     (overlay-put mark 'keymap life-ls--picture-map)
     (overlay-put mark 'priority 1)
     (when life-ls--columns
@@ -61,7 +68,7 @@
           (overlay-put mark 'after-string
                        (propertize (concat (make-string (- from (current-column)) ?\s)
                                            (propertize (make-string (- right from) ?\s)
-                                                       'face 'secondary-selection))
+                                                       'face 'life-ls-paused))
                                    'cursor t)))))
     mark))
 
@@ -101,10 +108,20 @@
       (force-mode-line-update))
     (setq life-ls--overwriting inside)))
 
+(defun life-ls--pause-prompt ()
+  "Return what to do in a pause, and how to leave it."
+  (substitute-command-keys "Paused: type * and SPC to edit.  \\[life-ls] resumes, and then q quits"))
+
+(defun life-ls--show-pause-prompt ()
+  "Show the prompt of the pause, while point is in the picture."
+  (when (and life-ls--overwriting (not prefix-arg) (eq (current-buffer) (window-buffer)))
+    (life-ls--echo (life-ls--pause-prompt))))
+
 (defun life-ls--unpause ()
   "Take away what `life-ls-pause' put on this buffer."
   (mapc #'delete-overlay life-ls--marks)
   (remove-hook 'life-ls--result-functions #'life-ls--mark-picture t)
+  (remove-hook 'post-command-hook #'life-ls--show-pause-prompt t)
   (remove-hook 'post-command-hook #'life-ls--overwrite-in-picture t))
 
 (defun life-ls-pause ()
@@ -124,10 +141,10 @@
     (life-ls--overwrite-in-picture)
     (add-hook 'life-ls--result-functions #'life-ls--mark-picture 90 t)
     (add-hook 'post-command-hook #'life-ls--overwrite-in-picture 90 t)
+    (add-hook 'post-command-hook #'life-ls--show-pause-prompt 91 t)
     ;; A held `n' would fill the picture's row, and run on past its edge.
-    (life-ls--ignore-late-keys '(keymap (?n . life-ls-pause)) t)
-    (message "%s" (substitute-command-keys
-                   "Paused: type * and SPC to edit.  \\[life-ls] resumes"))))
+    (life-ls--ignore-late-keys '(keymap (?n . life-ls-pause)))
+    (message "%s" (life-ls--pause-prompt))))
 
 (defun life-ls--return-to (copy)
   "Select COPY, which is of this buffer, and have it come back to the present view."

@@ -44,8 +44,12 @@
 (defun life-ls-set-rule (rule)
   "Go on under RULE, such as B36/S23 or HighLife."
   (interactive (list (life-ls--read-rule)))
-  (life-ls--settle (life-ls--current-game))
-  (life-ls--act "setRule" nil rule))
+  (let ((game (life-ls--current-game)))
+    (life-ls--settle game)
+    (life-ls--act "setRule" nil rule)
+    (life-ls--await game))
+  (when (and life-ls--game (not (life-ls--playing-p)))
+    (message "The rule is %s.  Type y to go on, or p to play" (life-ls--status :rule))))
 
 (provide 'life-ls-rule)
 ;;; life-ls-rule.el ends here

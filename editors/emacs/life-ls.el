@@ -421,6 +421,7 @@ That is to begin a game.  If it fails, the copy goes."
     (life-ls--source-tick . ,(buffer-chars-modified-tick))
     (life-ls--source-rows . ,(mapcar #'copy-marker rows))
     (scroll-margin . 0)
+    (global-hl-line-mode . nil) ; its bar would lie across the picture
     ,@(mapcar (lambda (variable) (cons variable (symbol-value variable)))
               '(display-line-numbers line-spacing tab-width))))
 

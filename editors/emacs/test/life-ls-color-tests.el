@@ -100,7 +100,8 @@
       (life-ls-testing-type "r"))
     (should (equal (life-ls--status :rule) (plist-get first :rule))))
   (life-ls-testing-type "r Day SPC & SPC Night RET")
-  (should (equal (life-ls--status :rule) "B3678/S34678")))
+  (should (equal (life-ls--status :rule) "B3678/S34678"))
+  (should (string-prefix-p "The rule is B3678/S34678." (life-ls-testing-last-message))))
 
 (life-ls-deftest life-ls-saves-a-gif-and-asks-before-replacing-one
   (life-ls-color-tests--glider)

@@ -109,13 +109,13 @@
 (life-ls-deftest life-ls-lands-no-key-in-the-text
   (life-ls-configuration-tests--open t)
   (life-ls-configuration-tests--mash-games 8)
-  ;; However long a repeat or a slow terminal takes, a rest frees only keys that were not in use.
+  ;; A rest frees every key, those that were played with too.
   (life-ls-testing-ask '(progn (erase-buffer) (insert "<\n>") (goto-char 2) nil))
-  (life-ls-testing-keys "M-x" "life" "Enter" "b" "q" "Space")
+  (life-ls-testing-keys "M-x" "life" "Enter" "ybq qyb")
   (life-ls-testing-see "key is ignored")
-  (life-ls-eventually (life-ls-testing-ask '(eq (key-binding "w") 'self-insert-command)))
-  (life-ls-testing-keys "  qqyb wyq")
-  (life-ls-testing-see "^<wyq\n>"))
+  (life-ls-eventually (life-ls-testing-ask '(eq (key-binding "y") 'self-insert-command)))
+  (life-ls-testing-keys "yq bw")
+  (life-ls-testing-see "^<yq bw\n>"))
 
 (life-ls-deftest life-ls-lands-no-key-in-the-text-in-a-realistic-configuration
   (life-ls-configuration-tests--open)

@@ -77,7 +77,7 @@
     (life-ls--play-on-copy beg end columns nil)
     (life-ls-pause)
     (should (memq (point) open))
-    (should (equal (get-char-property (point) 'face) 'secondary-selection))
+    (should (equal (get-char-property (point) 'face) 'life-ls-paused))
     (should (equal (cl-loop for at from 1 to (point-max)
                             when (ignore-error text-read-only
                                    (goto-char at) (insert "*") (delete-char -1) t)
@@ -85,6 +85,14 @@
                    open))
     (should-error (delete-region 1 (point-max)) :type 'text-read-only)
     (life-ls-restore)))
+
+(life-ls-deftest life-ls-copy-is-kept-with-point-in-its-place
+  (life-ls-testing-visit "a.txt" "one\ntwo\nthree\nfour\n")
+  (goto-char 12)
+  (call-interactively #'life-ls)
+  (life-ls-keep)
+  (should (string-prefix-p "***\n***\n*****\n" (buffer-string)))
+  (should (equal (list (buffer-name) (line-number-at-pos) (current-column)) '("a.txt" 3 3))))
 
 (life-ls-deftest life-ls-copy-is-kept-as-one-step-of-undo
   (let ((buffer (life-ls-testing-visit "a.txt" life-ls-text-tests--text)))

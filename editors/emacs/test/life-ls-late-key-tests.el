@@ -39,17 +39,28 @@
     (set-buffer (window-buffer))
     (should (equal (cons (buffer-name) (buffer-string)) '("a.txt" . "abc\n")))))
 
-(life-ls-deftest-in-buffer life-ls-takes-no-key-long-after-the-daemon-dies
+(defun life-ls-late-key-tests--rest (seconds)
+  "Free the keys if a rest of SECONDS would, since a batch Emacs is never idle."
+  (dolist (timer timer-idle-list)
+    (when (and (eq (timer--function timer) #'life-ls--free-keys)
+               (<= (float-time (timer--time timer)) seconds))
+      (timer-event-handler timer))))
+
+(life-ls-deftest-in-buffer life-ls-takes-no-key-until-a-rest-after-the-daemon-dies
   (life-ls-testing-visit "a.txt" "abc\n")
   (life-ls-testing-start)
-  (let ((timers (copy-sequence timer-idle-list)))
+  ;; The user has watched for ten minutes, which is no part of the rest.
+  (cl-letf (((symbol-function 'current-idle-time) (lambda () 600)))
     (kill-process life-ls--process)
-    (life-ls-eventually (not life-ls--on))
-    ;; A batch Emacs is never idle, so this stands for a long rest.
-    (mapc #'timer-event-handler (seq-difference timer-idle-list timers #'eq)))
+    (life-ls-eventually (not life-ls--on)))
   (goto-char (point-max))
-  (life-ls-testing-type "y y x y")
-  (should (equal (buffer-string) "abc\nxy")))
+  (life-ls-late-key-tests--rest 601)
+  (life-ls-testing-type "q q")
+  (life-ls-late-key-tests--rest 1)
+  (life-ls-testing-type "b")
+  (life-ls-late-key-tests--rest 2)
+  (life-ls-testing-type "y q")
+  (should (equal (buffer-string) "abc\nyq")))
 
 (provide 'life-ls-late-key-tests)
 ;;; life-ls-late-key-tests.el ends here

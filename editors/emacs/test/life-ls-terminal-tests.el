@@ -28,6 +28,7 @@
   (life-ls-testing-see "Generation 1: population 3, births 2, deaths 2.  Go on")
   (life-ls-testing-keys "?")
   (life-ls-testing-see "y +next generation")
+  (life-ls-testing-see "scrolls the help.  The game still has the keys")
   (life-ls-testing-keys "C-x" "1" "n")
   (life-ls-testing-see "Ovwrt")
   (life-ls-testing-keys "M-x" "life" "Enter" "p")
@@ -80,6 +81,18 @@
       (should-not (string-match-p "Obsolete\\|rror"
                                   (life-ls-testing-ask '(with-current-buffer (messages-buffer)
                                                           (buffer-substring-no-properties 1 (point-max)))))))))
+
+(life-ls-deftest life-ls-terminal-keeps-the-colours-and-says-how-to-leave-a-pause
+  ;; In this theme, the current line and a selection have a foreground of their own.
+  (life-ls-terminal-tests--open "int a;\n" '(load-theme 'wombat t) '(global-hl-line-mode))
+  (let ((covering-faces '(mapcan (lambda (overlay) (remq nil (list (overlay-get overlay 'face))))
+                                 (overlays-at (point)))))
+    (life-ls-testing-keys "C-f" "M-x" "life" "Enter")
+    (life-ls-testing-see "Generation 0:")
+    (should-not (life-ls-testing-ask covering-faces))
+    (life-ls-testing-keys "n" "Space")
+    (life-ls-testing-see "^\\* \\* \\*\\*\n\\(.*\n\\)*Paused.*resumes, and then q quits")
+    (should (equal (life-ls-testing-ask covering-faces) '(life-ls-paused)))))
 
 (life-ls-deftest life-ls-terminal-takes-clicks
   (life-ls-terminal-tests--open "x\n" '(progn (menu-bar-mode -1) (xterm-mouse-mode)))
