@@ -122,6 +122,41 @@ fn a_pattern_survives_a_chain_of_pipes() {
 }
 
 #[test]
+fn a_file_that_holds_more_than_the_pattern_is_not_replaced_by_it() {
+    let (two, titled) = (GLIDER.repeat(2), format!("A title\n{GLIDER}"));
+    let files = [("a.rs", "fn a() {}\n// x = 3, y = 1\n// 3o!\n"), ("two.rle", &two)];
+    let shell = Shell::with(&[files[0], files[1], ("titled.txt", &titled)]);
+    for (name, text) in files {
+        for command in ["run", "convert"] {
+            shell.fails(&format!("{command} {name} -o ./{name}"), 1, "the rest would be lost");
+            assert_eq!(shell.read(name), text);
+        }
+    }
+    shell.out("run titled.txt --to rle -o titled.txt", "");
+    assert!(shell.read("titled.txt").contains("#C A title\n"));
+}
+
+#[test]
+fn an_extension_that_is_not_written_gets_a_warning() {
+    let shell = Shell::with(&[]);
+    let done = shell.run("convert glider -o a.png", "");
+    assert!(done.status == 0 && done.errors.contains("a.png is written as RLE"), "{}", done.errors);
+    shell.out("convert glider --to rle -o a.png", "");
+}
+
+#[test]
+fn a_rule_in_the_words_above_a_pattern_is_pointed_out() {
+    for cells in [".O.\n..O\nOOO\n", "bo$2bo$3o!\n", "010\n001\n111\n"] {
+        let post = format!("This is in HighLife (B36/S23):\n\n{cells}");
+        let done = Shell::with(&[]).run("identify -", &post);
+        assert!(done.errors.contains("the text above it has B36/S23"), "{post}{}", done.errors);
+        out("identify - --rule HighLife", &post);
+        out("identify -", &post.replace("B36", "B3"));
+    }
+    out("identify -", &format!("Unlike in B36/S23:\n{GLIDER}"));
+}
+
+#[test]
 fn an_output_file_takes_the_format_of_its_extension() {
     let shell = Shell::with(&[("in.rle", GLIDER), ("old.apgcode", "old")]);
     assert_eq!(shell.out("convert in.rle -o out.cells", ""), "");

@@ -18,7 +18,8 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    args.output.check()?;
-    args.output.write(&args.options.load_pattern(&args.input)?)?;
+    let loaded = args.options.load_pattern(&args.input)?;
+    args.output.check(&loaded)?;
+    args.output.write(&loaded)?;
     Ok(ExitCode::SUCCESS)
 }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Read, Write};
 use std::num::NonZero;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -90,6 +90,8 @@ pub(super) struct Loaded {
     pub kind: Kind,
     /// The input itself, if it is ordinary text. Its first character is the cell (0, 0).
     pub text: Option<String>,
+    /// The input's file, if that holds more than this pattern.
+    pub container: Option<PathBuf>,
 }
 
 impl Loaded {
@@ -143,7 +145,12 @@ impl Options {
             Found::File(path) => self.load_file(&path)?,
             Found::Pattern(pattern) => {
                 self.index(input, 1)?;
-                Loaded { pattern: *pattern, kind: Kind::Pattern(Format::Rle), text: None }
+                Loaded {
+                    pattern: *pattern,
+                    kind: Kind::Pattern(Format::Rle),
+                    text: None,
+                    container: None,
+                }
             }
         };
         if let Some(rule) = rule {
@@ -232,7 +239,14 @@ impl Options {
         for warning in parsed.problems.iter().filter(|it| it.severity == Severity::Warning) {
             warn(&describe(path, &text, warning));
         }
+        if let Some(excerpt) = found.get(index).filter(|_| self.rule.is_none())
+            && let Some(doubt) = load::unheeded_rule(&text, excerpt, &parsed.pattern)
+        {
+            warn(&format!("{}: warning: {doubt}: `--rule` sets one", label(path)));
+        }
+        let holds_more = pattern::is_zip(&bytes) || !pattern::is_whole_text(&text, &found);
         Ok(Loaded {
+            container: holds_more.then(|| path.into()),
             pattern: parsed.pattern,
             kind,
             text: (kind == Kind::Text).then(|| text.to_string()),

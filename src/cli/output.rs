@@ -29,9 +29,17 @@ impl Options {
         self.output.as_deref().filter(|&path| path != Path::new("-"))
     }
 
-    /// Fails if the file's folder is missing, so that no long run is spent first.
-    pub(super) fn check(&self) -> anyhow::Result<()> {
+    /// Fails if the file is not to be written, so that no long run is spent first.
+    pub(super) fn check(&self, loaded: &Loaded) -> anyhow::Result<()> {
         let Some(path) = self.file() else { return Ok(()) };
+        if let Some(Ok(container)) = loaded.container.as_deref().map(Path::canonicalize)
+            && path.canonicalize().is_ok_and(|path| path == container)
+        {
+            bail!(
+                "{} holds more than this pattern, and the rest would be lost: write another file",
+                path.display()
+            );
+        }
         match path.parent().filter(|folder| !folder.as_os_str().is_empty()) {
             Some(folder) if !folder.is_dir() => {
                 bail!("cannot write {}: there is no folder {}", path.display(), folder.display())
@@ -68,12 +76,26 @@ impl Options {
                 .with_context(|| format!("cannot write {}", path.display()))?,
             None => print(fill)?,
         }
+        if let Some(path) = self.file().filter(|path| self.to.is_none() && is_foreign(path)) {
+            let name = format.map_or("text".into(), |format| format.to_string());
+            warn(&format!(
+                "warning: {} is written as {name}, whatever its extension says: \
+                 `--to` picks a format, and `life-ls render` draws pictures",
+                path.display()
+            ));
+        }
         // A text never had a rule of its own to lose.
         if !is_text || format.is_some() {
             pattern::losses(pattern, format).iter().for_each(|it| warn(&format!("warning: {it}")));
         }
         Ok(())
     }
+}
+
+/// Whether a file's extension promises something that no pattern is written as.
+fn is_foreign(path: &Path) -> bool {
+    const EXTENSIONS: [&str; 8] = ["png", "gif", "svg", "jpg", "zip", "mcl", "csv", "json"];
+    path.extension().is_some_and(|own| EXTENSIONS.iter().any(|it| own.eq_ignore_ascii_case(it)))
 }
 
 /// Writes to standard output through a buffer, and reports a failure to flush it.

@@ -41,8 +41,8 @@ struct Summary {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    args.output.check()?;
     let mut loaded = args.options.load(&args.input)?;
+    args.output.check(&loaded)?;
     let universe = &mut loaded.pattern.universe;
     let outcome = if args.trace {
         trace(universe, args.generations)?

@@ -112,7 +112,12 @@ impl Loader {
         let placed = |it: &Problem| format!("line {}: {}", it.place(text).0, it.message);
         let several = (found.len() > 1)
             .then(|| format!("there are {} patterns, and the first is used", found.len()));
-        let warnings = several.into_iter().chain(problems.take(MAX_WARNINGS).map(placed)).collect();
+        let rule = unheeded_rule(text, &found[0], &parsed.pattern);
+        let warnings = several
+            .into_iter()
+            .chain(rule)
+            .chain(problems.take(MAX_WARNINGS).map(placed))
+            .collect();
         Ok(Opened { pattern: parsed.into_result(text)?, warnings })
     }
 
@@ -185,6 +190,13 @@ impl Loader {
             false => pattern::read(text, syntax, *settings, control),
         }?)
     }
+}
+
+/// The warning for a pattern that runs as Life, below words that give it another rule.
+pub(crate) fn unheeded_rule(text: &str, excerpt: &Excerpt, pattern: &Pattern) -> Option<String> {
+    let is_life = *pattern.universe.rule() == Rule::default();
+    let rule = pattern::rule_above(text, excerpt).filter(|_| is_life)?;
+    Some(format!("the pattern states no rule and runs as Life, but the text above it has {rule}"))
 }
 
 /// The printing characters of a text as cells. Its first character is the cell (0, 0).

@@ -15,4 +15,4 @@ mod tests;
 pub(crate) use error::LoadError;
 pub(crate) use library::{Entry, catalogue};
 pub use loader::read;
-pub(crate) use loader::{Found, Kind, Loader, Opened, TAB_WIDTH, from_text};
+pub(crate) use loader::{Found, Kind, Loader, Opened, TAB_WIDTH, from_text, unheeded_rule};

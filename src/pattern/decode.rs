@@ -56,6 +56,10 @@ pub(crate) fn read_bytes(path: &Path, control: &Control) -> io::Result<Vec<u8>> 
     Ok(bytes)
 }
 
+pub(crate) fn is_zip(bytes: &[u8]) -> bool {
+    matches!(bytes, [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..])
+}
+
 /// The text of a file. Clean UTF-8 is borrowed.
 pub(crate) fn decode<'a>(bytes: &'a [u8], control: &Control) -> Result<Cow<'a, str>, ReadError> {
     if bytes.len() > MAX_FILE_SIZE {
@@ -64,10 +68,8 @@ pub(crate) fn decode<'a>(bytes: &'a [u8], control: &Control) -> Result<Cow<'a, s
     let unpacked = match bytes {
         [0x1f, 0x8b, ..] => unpack(control, |drain| drain(&mut MultiGzDecoder::new(bytes)))
             .map_err(|error| ReadError::new(format!("broken gzip data: {error}")))?,
-        [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => {
-            unpack(control, |drain| archive::unzip(bytes, drain))
-                .map_err(|error| ReadError::new(format!("cannot read the zip archive: {error}")))?
-        }
+        _ if is_zip(bytes) => unpack(control, |drain| archive::unzip(bytes, drain))
+            .map_err(|error| ReadError::new(format!("cannot read the zip archive: {error}")))?,
         _ => return characters(bytes),
     };
     let unpacked = unpacked.ok_or_else(|| ReadError::new(format!("{TOO_LARGE} once unpacked")))?;

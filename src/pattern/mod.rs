@@ -42,10 +42,10 @@ mod writer;
 
 pub(crate) use atomic::{write_atomically, write_file};
 pub(crate) use builtin::{Builtin, Class, advice, builtin, builtins, is_same_name};
-pub(crate) use decode::{MAX_FILE_SIZE, check_plain, decode, decode_owned, read_bytes};
+pub(crate) use decode::{MAX_FILE_SIZE, check_plain, decode, decode_owned, is_zip, read_bytes};
 pub(crate) use find::{
     Certainty, Excerpt, Home, Place, captions, could_be_keys, find, format_of_language,
-    opens_as_pattern,
+    is_whole_text, opens_as_pattern, rule_above,
 };
 pub(crate) use format::Syntax;
 pub use format::{Format, UnknownFormat};

@@ -102,7 +102,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
 fn welcome(options: &input::Options) -> anyhow::Result<Loaded> {
     let mut pattern = input::from_text(display::HELP, options.settings())?;
     pattern.set_rule(options.rule()?.unwrap_or_default()).context("--rule")?;
-    Ok(Loaded { pattern, kind: Kind::Text, text: Some(display::HELP.into()) })
+    Ok(Loaded { pattern, kind: Kind::Text, text: Some(display::HELP.into()), container: None })
 }
 
 /// The game, and the cell at the top left of the screen. A text starts there, as in an editor, and

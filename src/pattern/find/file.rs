@@ -2,9 +2,9 @@
 
 use super::excerpt::{Certainty, Excerpt, Home, MAX_PATTERNS};
 use super::opening::{homemade, marker};
-use crate::engine::Control;
+use crate::engine::{Control, Rule};
 use crate::pattern::lines::{Line, Text, filled_lines};
-use crate::pattern::resemblance::is_prose;
+use crate::pattern::resemblance::{SAMPLE, is_prose};
 use crate::pattern::{Format, Syntax, grid, rle};
 
 /// How many lines above a lone pattern are its title. More make a text that merely holds it.
@@ -98,4 +98,25 @@ pub(crate) fn captions(whole: &str, only: &Excerpt) -> [Vec<String>; 2] {
     }
     let words = |line: Line| line.after("#C ").unwrap_or(line).text.to_owned();
     [above, below].map(|text| filled_lines(text).take(MAX_CAPTIONS).map(words).collect())
+}
+
+/// Whether a text holds nothing but one pattern and its [`captions`], or no pattern at all.
+pub(crate) fn is_whole_text(whole: &str, found: &[Excerpt]) -> bool {
+    let [only] = found else { return found.is_empty() };
+    let outer = &only.place.outer;
+    let others = [&whole[..outer.start], &whole[outer.end..]].map(|it| filled_lines(it).count());
+    others == captions(whole, only).map(|lines| lines.len())
+}
+
+/// Another rule than Life that the lines just above a pattern spell out, if it states none itself.
+pub(crate) fn rule_above(whole: &str, excerpt: &Excerpt) -> Option<Rule> {
+    let above = whole[..excerpt.place.outer.start].rsplit(['\n', '\r']);
+    let lines = above.filter(|line| !line.trim().is_empty()).take(MAX_TITLES);
+    let words =
+        lines.flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && !"/-".contains(c)));
+    let is_spelled = |word: &&str| word.starts_with(['B', 'b']) && word.contains('/');
+    let rule: Rule = words.filter(is_spelled).find_map(|word| word.parse().ok())?;
+    let states_rule = |line: Line| line.text.contains("rule") || line.text.contains("Rule");
+    let is_silent = !filled_lines(&excerpt.text).take(SAMPLE).any(states_rule);
+    (is_silent && rule != Rule::default()).then_some(rule)
 }

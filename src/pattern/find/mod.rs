@@ -21,7 +21,7 @@ mod scan;
 
 pub(crate) use excerpt::{Certainty, Excerpt, Home, Place};
 pub(crate) use fences::format_of_language;
-pub(crate) use file::captions;
+pub(crate) use file::{captions, is_whole_text, rule_above};
 pub(crate) use keys::could_be_keys;
 pub(crate) use opening::opens_as_pattern;
 

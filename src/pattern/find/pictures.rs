@@ -23,16 +23,33 @@ struct Strip<'a> {
     cells: Row<'a>,
 }
 
-/// The cells of a row such as `.O.O.  <- the eater`, in which words follow them after a gap.
+/// The cells of a row such as `.O.O. <- the eater`, in which words follow them.
 fn annotated(row: Row) -> Option<Row> {
-    let rest = row.skip_while(is_blank);
+    let mut rest = row.skip_while(is_blank);
+    loop {
+        let after = rest.skip_while(|c| ">/;#%*-".contains(c));
+        if after.start == rest.start || !after.text.starts_with(is_blank) {
+            break;
+        }
+        rest = after.skip_while(is_blank);
+    }
     let note = rest.skip_while(|c| matches!(c, '.' | 'O' | '*'));
     let cells = rest.take(note.start - rest.start);
     let is_row = cells.text.len() >= 3 && cells.text.contains(['.', 'O']);
-    let has_gap = note.text.starts_with("  ") || note.text.starts_with('\t');
+    // After a single space, dots alone are an ellipsis.
+    let has_gap =
+        is_set_apart(note) || note.text.starts_with(is_blank) && cells.text.contains(['O', '*']);
     (is_row && has_gap && note.text.contains(|c: char| c.is_alphanumeric() && !is_symbol(c)))
         .then_some(cells)
 }
+
+/// Whether more than the space between two words stands before a note.
+fn is_set_apart(note: Row) -> bool {
+    note.text.starts_with("  ") || note.text.starts_with('\t')
+}
+
+/// What a word processor makes of three dead cells. It has as many bytes, so widths still agree.
+const ELLIPSIS: char = '…';
 
 fn is_symbol(character: char) -> bool {
     is_cell(character) || matches!(character, '#' | 'X' | 'x' | '@')
@@ -51,13 +68,20 @@ impl<'a> Strip<'a> {
         }
         let is_inside = |c| !is_blank(c) && !QUOTES.contains(&c) && !matches!(c, ']' | '>');
         let cells = filled.skip(filled.text.trim_end_matches(is_inside).len());
-        let symbols = cells.text.chars().filter(|&c| is_symbol(c)).count();
+        let is_drawn = |&c: &char| is_symbol(c) || c == ELLIPSIS && cells.text != "…";
+        let symbols: usize = cells.text.chars().filter(is_drawn).map(char::len_utf8).sum();
         (symbols * 2 > cells.text.len() && !cells.text.starts_with('!'))
             .then_some(Strip { row, cells })
     }
 
     fn lead(&self) -> &'a str {
         self.row.before(self.cells)
+    }
+
+    /// Whether it may as well be a sentence, such as "OOO until Monday".
+    fn could_be_words(&self) -> bool {
+        let note = |cells: Row| self.row.skip(cells.end() - self.row.start);
+        annotated(self.row).is_some_and(|cells| !is_set_apart(note(cells)))
     }
 
     fn starts_its_row(&self) -> bool {
@@ -116,7 +140,13 @@ impl Search {
     /// How to read rows that have no name, if they are a picture. The further its symbols are from
     /// Plaintext's `.` and `O`, the more a picture has to look the part.
     fn judge(&self, strips: &[Strip]) -> Option<Syntax> {
-        let cells = || strips.iter().flat_map(|it| it.cells.text.chars()).filter(|&c| c != ' ');
+        if strips.iter().all(Strip::could_be_words) {
+            return None;
+        }
+        let cells = || {
+            let drawn = strips.iter().flat_map(|it| it.cells.text.chars()).filter(|&c| c != ' ');
+            drawn.map(|c| if c == ELLIPSIS { '.' } else { c })
+        };
         let live = cells().find(|&c| c != '.').filter(|&c| is_symbol(c))?;
         let population = cells().filter(|&c| c == live).count();
         let dots = cells().filter(|&c| c == '.').count();

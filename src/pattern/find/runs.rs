@@ -204,7 +204,11 @@ impl<'a> Trail<'a> {
         let piece = piece(next);
         self.reach = piece.end();
         let rest = next.skip(piece.text.len());
-        if piece.text.is_empty() || rest.text.starts_with('=') || !fits(piece.text) {
+        // Where the final `!` is missing, the next paragraph may be a word such as "bob".
+        let is_word = blank_rows > 1
+            && (2..LONG_RUNS).contains(&piece.text.len())
+            && piece.text.chars().all(char::is_alphabetic);
+        if piece.text.is_empty() || is_word || rest.text.starts_with('=') || !fits(piece.text) {
             return None;
         }
         self.margin = self.margin.or(margin);

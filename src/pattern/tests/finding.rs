@@ -116,6 +116,30 @@ fn bare_runs_and_pictures_are_found() {
 }
 
 #[test]
+fn a_row_with_a_remark_is_still_a_row() {
+    for margin in ["", "> ", "> > ", "// ", " * ", "# "] {
+        for rows in [[".O. (tail)", "..O", "OOO"], [".O.", "..O <- here", "OOO is the front"]] {
+            let picture = rows.map(|row| format!("{margin}{row}\n")).concat();
+            check(&format!("{WORDS}{picture}{margin}... and so on\n"), "B3/S23");
+        }
+    }
+    check("int a;\n/* !Name: a\n * .O.\n * ..O\n * OOO */ int b;\n", "B3/S23");
+    assert_eq!(patterns("Away:\nOOO until Monday\nOOO on Friday\n"), [""; 0]);
+}
+
+#[test]
+fn an_ellipsis_among_cells_is_a_fault_of_the_whole_picture() {
+    let [only] = &patterns("A ship\n.O..O\nO….\nO…O\nOOOO.\n")[..] else { panic!() };
+    assert!(only.contains("unexpected `…`"), "{only}");
+    check("A ship\n.O.\n..O\nOOO\n…\nand more\n", "B3/S23");
+}
+
+#[test]
+fn runs_with_no_end_leave_the_next_paragraph_alone() {
+    check("Look:\nx = 3, y = 3\nbo$2bo$3o\n\nbob\n", "B3/S23");
+}
+
+#[test]
 fn several_patterns_are_listed_in_order() {
     let both = ["OO|OO B3/S23", "OOO B3/S23"];
     for text in [

@@ -121,7 +121,13 @@ fn convert(
         pattern.name.get_or_insert_with(|| "pattern".into());
     }
     let text = pattern::to_text(&pattern, format, control).map_err(|error| error.to_string())?;
-    let text = format!("{}{}", text.trim_end(), &site.text()[site.text().trim_end().len()..]);
+    let mut text = format!("{}{}", text.trim_end(), &site.text()[site.text().trim_end().len()..]);
+    if site.place.home == Home::Lines && format == Format::Cells {
+        // Words may follow the `!` of RLE, but would run into a picture's last row.
+        let end = site.place.outer.end;
+        let line_end = document.line(document.text.byte_to_line(end)).end.max(end);
+        text.extend((!document.slice(end..line_end).trim().is_empty()).then_some('\n'));
+    }
     let mut edits = Vec::new();
     if let Home::Block { language, .. } = &site.place.home
         && document.slice(language.clone()) != "life"

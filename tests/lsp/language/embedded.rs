@@ -127,6 +127,23 @@ fn comments() {
 }
 
 #[test]
+fn what_follows_the_runs_does_not_run_into_a_picture() {
+    check(
+        "a.c",
+        "/* x = 3, y = 3\n * bo$2bo$3o! */ int a;\n",
+        "2bo",
+        "convert to a picture",
+        expect![[r#"
+        /* !Name: pattern
+         * .O.
+         * ..O
+         * OOO
+         *  */ int a;
+    "#]],
+    );
+}
+
+#[test]
 fn a_problem_is_marked_and_mended_in_its_place() {
     let mut page = Page::open("a.el", "(a)\r\n;; x = 2, y = 1\r\n;; 3o$o!\r\n(b)\r\n");
     assert!(page.problems()[0].starts_with("2 [x = 2, y = 1]"));
