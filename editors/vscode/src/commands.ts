@@ -46,8 +46,12 @@ function table(parts: Parts): Record<string, Command> {
   const inGame =
     (command: (game: Game, key: unknown) => unknown): Command =>
     async (key) => {
-      if (focus.game?.ended !== false) keys.absorb(key);
-      else if (focus.session?.endsOnAnyKey) await focus.session.restore();
+      if (focus.game?.ended !== false) {
+        keys.absorb(key);
+        return;
+      }
+      keys.played();
+      if (focus.session?.endsOnAnyKey) await focus.session.restore();
       else await command(focus.game, key);
     };
   /** These commands also work with no game, but their keys, which pass their names, do not. */

@@ -15,8 +15,9 @@ function counts({ generation, population, births, deaths }: Status): string {
   );
 }
 
-function prompt({ prompting, endsOnAnyKey, game: { report } }: Session): string {
-  if (endsOnAnyKey) return report?.prompt ?? "";
+function prompt({ prompting, isQuitting, endsOnAnyKey, game: { report } }: Session): string {
+  if (isQuitting) return "Rewinding";
+  if (endsOnAnyKey) return "Any key ends the screensaver";
   if (!prompting) return "$(edit) Life is paused: Escape resumes, then q quits";
   if (report?.count !== undefined) return `Step ${report.count}? y forward, b back`;
   if (report?.playing) return `$(play) ${report.speedLabel} · p halt · +/- speed · l look`;

@@ -5,6 +5,7 @@
 import {
   commands,
   Disposable,
+  type TextDocument,
   TextEditorSelectionChangeKind,
   type Uri,
   window,
@@ -14,6 +15,7 @@ import { allTabs, urisOf } from "./documents";
 import { replaceText } from "./text/edits";
 import type { Sessions } from "./text/sessions";
 import { Queue } from "./timing";
+import { Withheld } from "./withheld";
 
 /** A key that comes sooner than this after the last is part of the same burst. */
 const QUIET_MS = 2000;
@@ -28,10 +30,15 @@ function paths(uris: Uri[]): string[] {
 export class Keys {
   /** How many starts and ends are under way. */
   private holds = 0;
+  /** How many of them are starts, in which no key is meant for the text. */
+  private starts = 0;
   /** After the last of them, until the keys are quiet, and then while they would replace text. */
   private guard: "off" | "untilQuiet" | "whileSelected" = "off";
   /** The user moved the cursor in the text while the game was still closing. */
   private isBackAtWork = false;
+  /** The user is back at work, and VS Code has yet to hear that the keys are free. */
+  private isFreeing = false;
+  private readonly withheld = new Withheld(QUIET_MS);
   private timer?: NodeJS.Timeout;
   private bound = "";
   private binding: Promise<unknown> = Promise.resolve();
@@ -43,8 +50,13 @@ export class Keys {
       sessions.onChange(() => void this.bind()),
       window.onDidChangeTextEditorSelection(({ kind, textEditor }) => {
         const isByUser = kind === Keyboard || kind === Mouse;
-        if (isByUser && !sessions.of(textEditor.document)) this.isBackAtWork = true;
-        if (isByUser || this.guard === "whileSelected") this.release();
+        if (isByUser && this.isWork(textEditor.document)) this.backToWork();
+        else if (isByUser || this.guard === "whileSelected") this.release();
+      }),
+      workspace.onDidChangeTextDocument((event) => {
+        const [change, ...others] = event.contentChanges;
+        const isKey = others.length === 0 && !!change?.text && KEYSTROKE.test(change.text);
+        this.withheld.follow(event, isKey && !event.reason && this.isWork(event.document));
       }),
       window.onDidChangeActiveTextEditor(() => {
         if (this.guard === "whileSelected") this.release();
@@ -55,7 +67,7 @@ export class Keys {
   /** Runs `work` once the keys are guarded everywhere, and guards them until they are quiet. */
   async during<T>(work: () => Promise<T> | T): Promise<T> {
     this.holds++;
-    this.isBackAtWork = false;
+    this.isBackAtWork = this.isFreeing = false;
     try {
       await this.bind();
       return await work();
@@ -99,18 +111,30 @@ export class Keys {
       mayUndo = false;
       event.waitUntil(this.binding.then(takeBack));
     });
+    this.starts++;
+    this.withheld.forget();
     return this.during(async () => {
       await takeBack();
-      // An early key moves the cursor too.
-      const result = await work().finally(() => (this.isBackAtWork = false));
+      const result = await work();
       // A slip to a key that is not the game's is typed until the copy is in front.
       await takeBack();
       return result;
-    }).finally(() => void Disposable.from(listener, saves).dispose());
+    }).finally(() => {
+      this.starts--;
+      Disposable.from(listener, saves).dispose();
+    });
+  }
+
+  /** A key of the game was pressed in a game. */
+  played(): void {
+    this.withheld.forget();
   }
 
   /** A key of the game was pressed where no game is on. */
   absorb(key: unknown): void {
+    if (!this.isWork(window.activeTextEditor?.document)) this.withheld.forget();
+    else if (this.isFreeing) this.withheld.type(key);
+    else if (this.guard !== "whileSelected") this.withheld.hold(key);
     if (this.guard === "untilQuiet") this.awaitQuiet();
     if (this.guard === "whileSelected" && key === "Escape") this.release();
     if (this.guard !== "off")
@@ -120,6 +144,24 @@ export class Keys {
   dispose(): void {
     clearTimeout(this.timer);
     this.listeners.dispose();
+  }
+
+  private isWork(document: TextDocument | undefined): boolean {
+    return this.starts === 0 && document !== undefined && !this.sessions.of(document);
+  }
+
+  private backToWork(): void {
+    const wasGuarded = this.isGuarded;
+    this.isBackAtWork = true;
+    this.withheld.forget();
+    this.release();
+    if (!wasGuarded) return;
+    this.isFreeing = true;
+    void this.binding.finally(() => (this.isFreeing = false));
+  }
+
+  private get isGuarded(): boolean {
+    return (this.holds > 0 && !this.isBackAtWork) || this.guard !== "off";
   }
 
   private endHold(): void {
@@ -147,7 +189,7 @@ export class Keys {
   private bind(): Promise<unknown> {
     const games = (prompting: boolean): string[] =>
       paths(this.sessions.all.flatMap((it) => (it.prompting === prompting ? it.document.uri : [])));
-    const guarded = this.holds > 0 || this.guard !== "off" ? allTabs().flatMap(urisOf) : [];
+    const guarded = this.isGuarded ? allTabs().flatMap(urisOf) : [];
     const pausedPaths = games(false);
     const promptingPaths = [...games(true), ...paths(guarded)].filter(
       (path) => !pausedPaths.includes(path),

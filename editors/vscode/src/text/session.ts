@@ -40,6 +40,7 @@ export abstract class Session {
   over = false;
   /** It is the screensaver, or is rewinding. */
   endsOnAnyKey = false;
+  isQuitting = false;
   private keeping?: Promise<void>;
 
   constructor(
@@ -76,7 +77,7 @@ export abstract class Session {
   async quit(mayRewind: boolean): Promise<void> {
     if (this.keeping) await this.keeping.catch(() => undefined);
     if (mayRewind && wantsRewind() && !this.game.ended) {
-      this.endsOnAnyKey = true;
+      this.endsOnAnyKey = this.isQuitting = true;
       this.game.act("quit");
       // The server's request to quit ends the rewind. This is for when it never comes.
       await within(STUCK_MS, this.game.daemon.request("life/actions", {})).then(

@@ -113,6 +113,36 @@ export default function keys(editor) {
     await isUntouched("late.css");
   });
 
+  /** Plays, quits, and waits as a person does to see the text again. */
+  async function playAndQuit(name) {
+    await editor.start();
+    await editor.press("y", "q");
+    await becomes(() => editor.tab(), name);
+    await sleep(1000);
+  }
+
+  it("loses no letter of the work that follows a game", async () => {
+    await editor.open("work.txt", SOURCE);
+    await playAndQuit("work.txt");
+    await editor.keyboard.type("well begun, really ", { delay: 30 });
+    await editor.shows(`well begun, really ${SOURCE}`);
+
+    await editor.select(3, 8);
+    await playAndQuit("work.txt");
+    await editor.press("Control+Home");
+    await editor.keyboard.type("Typing 12 green eels ");
+    await editor.shows(`Typing 12 green eels well begun, really ${SOURCE}`);
+  });
+
+  it("does not take late keys for the start of that work", async () => {
+    await editor.open("slips.txt", SOURCE);
+    await editor.start();
+    await editor.press("q", "y", "b", "q", "q");
+    await editor.isBackIn("slips.txt");
+    await editor.keyboard.type("x = 1;", { delay: 30 });
+    await editor.shows(`x = 1;${SOURCE}`);
+  });
+
   it("types no key into the text behind a canvas that closes", async () => {
     await editor.open("behind.c", SOURCE);
     await (await CanvasPage.open(editor)).focused();

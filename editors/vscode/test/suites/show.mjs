@@ -95,8 +95,20 @@ export default function show(editor) {
     await editor.press("p");
     await becomes(() => editor.prompt(), /^Continue\?/);
     const frames = await editor.watch();
+    const prompts = await editor.page
+      .locator('[id="life-ls.life-ls.prompt"]')
+      .evaluateHandle((item) => {
+        const texts = [];
+        new MutationObserver(() => texts.push(item.textContent.trim())).observe(item, {
+          childList: true,
+          subtree: true,
+        });
+        return texts;
+      });
     await editor.press("q");
     await editor.isBackIn("rewind.c");
+    for (const prompt of await prompts.jsonValue())
+      assert.match(prompt, /^(Continue\? y|Rewinding$)/);
     assert.match((await frames()).at(-1), /^\/\* The greatest common divisor/);
 
     await editor.command("Life: Start");

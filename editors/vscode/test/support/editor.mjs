@@ -218,22 +218,10 @@ export class Editor {
     await becomes(() => this.prompt(), "");
   }
 
-  /** Types a key of the game once the extension has heard of a cursor move, as it has for a person. */
+  /** Types a key of the game, once, after the cursor has moved. */
   async typesAgain(key, expected) {
-    const before = await this.text();
-    // Each key that is ignored prolongs a guard that the move has not ended.
-    await eventually(async () => {
-      await this.press(key);
-      await this.drawn();
-      assert.notEqual(await this.text(), before);
-    });
+    await this.press(key);
     await this.shows(expected);
-  }
-
-  drawn() {
-    return this.page.evaluate(
-      () => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))),
-    );
   }
 
   async start() {
