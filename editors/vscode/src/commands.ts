@@ -159,8 +159,10 @@ export function registerCommands(parts: Parts): Disposable {
     }),
   );
   // The first time that VS Code runs a command, it asks for activation first, and keys overtake it.
-  void commands.executeCommand("runCommands", {
-    commands: Object.keys(all).map((name) => ({ command: `life-ls.${name}`, args: WARM_UP })),
-  });
+  // One list would be run in turn, and its last commands would stay cold for long.
+  for (const name of Object.keys(all))
+    void commands.executeCommand("runCommands", {
+      commands: [{ command: `life-ls.${name}`, args: WARM_UP }],
+    });
   return Disposable.from(...registered);
 }
