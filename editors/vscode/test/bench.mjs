@@ -4,7 +4,7 @@ import { becomes, Editor } from "./support/editor.mjs";
 import { requireTools } from "./support/server.mjs";
 import { soup, tokenSoup } from "./support/texts.mjs";
 
-const SECONDS = 3;
+const SECONDS = 5;
 const editor = new Editor(requireTools("the VS Code benchmark"));
 
 /** Runs in the browser: how many of its frames a second show something new in `target`. */
@@ -33,7 +33,7 @@ async function framesPerSecond(target, seconds) {
 }
 
 async function measure(title, goal, target) {
-  await target.evaluate(framesPerSecond, 1.5);
+  await target.evaluate(framesPerSecond, 2);
   const rate = await target.evaluate(framesPerSecond, SECONDS);
   await editor.press("p");
   console.log(`${title.padEnd(52)} ${rate.toFixed(1).padStart(5)} frames/s (goal ${goal})`);
